@@ -1,0 +1,33 @@
+// The ways a command can fail. Each kind has its own exit status.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace ktour {
+
+// Bad usage or input, or past a stated limit: status 2.
+class InputError : public std::invalid_argument {
+ public:
+  template <class... Args>
+  explicit InputError(fmt::format_string<Args...> message, Args&&... args)
+      : std::invalid_argument(fmt::format(message, std::forward<Args>(args)...)) {}
+};
+
+// The run failed or gave up: status 3.
+class RunError : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit RunError(fmt::format_string<Args...> message, Args&&... args)
+      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
+};
+
+// The reader of our output went away, as `head` does: status 141 and no message.
+class ClosedPipe : public std::runtime_error {
+ public:
+  ClosedPipe() : std::runtime_error("the pipe was closed") {}
+};
+
+}  // namespace ktour

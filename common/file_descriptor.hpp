@@ -1,0 +1,45 @@
+// An owned POSIX file descriptor, and reads and writes that finish or throw.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace ktour {
+
+class FileDescriptor {
+ public:
+  FileDescriptor() = default;
+  explicit FileDescriptor(int fd) : fd_(fd) {}
+  FileDescriptor(FileDescriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  FileDescriptor& operator=(FileDescriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~FileDescriptor() { close(); }
+
+  int get() const { return fd_; }
+  bool is_open() const { return fd_ >= 0; }
+  void close();
+
+ private:
+  int fd_ = -1;
+};
+
+// The text for the current errno.
+std::string system_error_text();
+
+// "-" is standard input. Throws InputError.
+FileDescriptor open_for_reading(const std::string& path);
+std::string read_small_file(const std::string& path, std::size_t largest_bytes);
+
+// `name` is for messages. These throw RunError, and write_all throws ClosedPipe if the reader has gone.
+// read_fully returns less than `size` only at the end of the file.
+std::size_t read_fully(int fd, char* buffer, std::size_t size, std::string_view name);
+void write_all(int fd, std::string_view bytes, std::string_view name);
+void sync_to_disk(int fd, std::string_view name);
+
+// Makes a new or renamed entry beside `path` survive a power cut, where the file system can.
+void sync_folder_of(const std::string& path);
+
+}  // namespace ktour

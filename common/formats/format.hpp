@@ -1,0 +1,28 @@
+// The kinds of tour file, and the lines that stand before, between and after the tours.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "common/question.hpp"
+
+namespace ktour {
+
+enum class Format { kText, kCsv, kJsonl, kGrid };
+
+constexpr int kTourFileVersion = 1;
+
+std::string_view format_name(Format format);
+std::optional<Format> parse_format(std::string_view name);
+
+// By the extension, looking through ".zst".
+std::optional<Format> format_of_path(std::string_view path);
+bool is_compressed_path(std::string_view path);
+
+std::string file_header(Format format, const Question& question, Listing listing);
+std::string_view tour_separator(Format format);
+std::string file_footer(Format format, std::uint64_t tours);
+
+}  // namespace ktour

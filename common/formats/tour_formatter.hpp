@@ -1,0 +1,39 @@
+// Turns one tour into the bytes of a tour file.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "common/formats/format.hpp"
+#include "common/symmetry.hpp"
+
+namespace ktour {
+
+class TourFormatter {
+ public:
+  TourFormatter(const Question& question, Format format);
+
+  // Adds the tour's line or lines, without the separator that stands between tours.
+  void append(TourView tour, std::string& out) const;
+
+ private:
+  // A square's name with the format's punctuation after it, padded so that it is copied in one move.
+  struct Token {
+    std::array<char, 15> text;
+    unsigned char length;
+  };
+
+  void append_path(TourView tour, std::string& out) const;
+  void append_grid(TourView tour, std::string& out) const;
+  void append_name(Cell cell, std::string& out) const;
+  bool is_reentrant(TourView tour) const;
+
+  Question question_;
+  Format format_;
+  TourClasses classes_;
+  std::string_view joint_;     // between the squares of a path
+  std::vector<Token> tokens_;  // by cell; only for small boards
+};
+
+}  // namespace ktour

@@ -1,0 +1,28 @@
+// Small conversions between text and values, for arguments and messages.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ktour {
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, std::string_view any_of_separators);
+
+// Decimal digits only; nothing if the text is anything else or the value does not fit.
+std::optional<std::uint64_t> parse_unsigned(std::string_view text);
+
+// A user's text made safe for a one-line message: in quotes, shortened, control characters escaped.
+std::string in_quotes(std::string_view text);
+
+std::string with_commas(std::string_view digits);
+std::string with_commas(std::uint64_t number);
+std::string rough_number(double number);     // "2.3 billion"
+std::string rough_bytes(double bytes);       // "1.5 GB"; a GB is 2^30 bytes
+std::string rough_duration(double seconds);  // "3 min 20 s"
+
+}  // namespace ktour

@@ -1,0 +1,7 @@
+#include "common/version.hpp"
+
+namespace ktour {
+
+std::string_view version() { return KTOUR_VERSION; }
+
+}  // namespace ktour

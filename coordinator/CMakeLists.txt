@@ -1,0 +1,15 @@
+add_library(ktour_coordinator STATIC)
+ktour_take_folder(ktour_coordinator EXCEPT "^main\\.cpp$")
+target_link_libraries(ktour_coordinator PUBLIC ktour_agent Boost::program_options spdlog::spdlog
+                      nlohmann_json::nlohmann_json)
+
+# Each cli/NAME_command.cpp defines NAME_command(); this lists them for cli/command.cpp.
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cli" cli/*_command.cpp)
+list(TRANSFORM commands REPLACE "(.*)\\.cpp" "KTOUR_COMMAND(\\1)\n")
+string(JOIN "" commands ${commands})
+file(CONFIGURE OUTPUT command_list.inc CONTENT "${commands}")
+target_include_directories(ktour_coordinator PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_executable(ktour_program main.cpp)
+target_link_libraries(ktour_program PRIVATE ktour_coordinator)
+set_target_properties(ktour_program PROPERTIES OUTPUT_NAME ktour RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,55 @@
+#include "coordinator/cli/shared_options.hpp"
+
+#include <fmt/format.h>
+
+#include "common/errors.hpp"
+#include "common/mask.hpp"
+
+namespace ktour {
+
+Options question_options() {
+  return {{"mask", "FILE", "a picture instead of BOARD: '.' a square, '#' a hole"},
+          {"holes", "SQUARES", "squares to remove, such as a1,c3"},
+          {"piece", "PIECE", fmt::format("{}, or A,B", fmt::join(Piece::known_names(), ", "))},
+          {"closed", "", "closed tours instead of open ones"},
+          {"start", "SQUARE", "fix the first square; a1 is bottom left"},
+          {"end", "SQUARE", "fix the last square"}};
+}
+
+std::string board_operand(const Arguments& arguments) {
+  if (arguments.operands().empty())
+    throw InputError("no board is given: give a size such as 5x5, or --mask FILE");
+  return fmt::format("{}", fmt::join(arguments.operands(), " "));
+}
+
+Question question_from(const Arguments& arguments) {
+  const auto mask = arguments.text("mask");
+  if (mask && !arguments.operands().empty()) throw InputError("give a board size or --mask, not both");
+  return question_on(mask ? read_mask(*mask) : parse_board(board_operand(arguments)), arguments);
+}
+
+Question question_on(const Board& board, const Arguments& arguments) {
+  Question question{board.with_holes(parse_holes(arguments.text("holes").value_or(""))),
+                    Piece(arguments.text("piece").value_or("knight")), arguments.has("closed")};
+  if (const auto start = arguments.text("start"))
+    question.start = question.board.usable_cell(*start, "--start");
+  if (const auto end = arguments.text("end")) question.end = question.board.usable_cell(*end, "--end");
+  question.check();
+  return question;
+}
+
+Option output_option(std::string help) { return {"output", "FILE", std::move(help), {}, 'o'}; }
+
+Option format_option() {
+  return {
+      "format", "FORMAT", "the file's format (default: by its extension)", {"text", "csv", "jsonl", "grid"}};
+}
+
+Option json_option() { return {"json", "", "print the summary as one JSON object"}; }
+
+Format format_from(const Arguments& arguments, Format fallback) {
+  if (const auto name = arguments.text("format")) return parse_format(*name).value();
+  return format_of_path(arguments.text("output").value_or("")).value_or(fallback);
+}
+
+}  // namespace ktour

@@ -1,0 +1,25 @@
+// Options that several commands share, each beside the function that reads it.
+#pragma once
+
+#include "common/formats/format.hpp"
+#include "common/question.hpp"
+#include "coordinator/cli/arguments.hpp"
+
+namespace ktour {
+
+// --mask, --holes, --piece, --closed, --start and --end. The board is the operand, or --mask.
+Options question_options();
+Question question_from(const Arguments& arguments);
+Question question_on(const Board& board, const Arguments& arguments);
+
+// The operands as one word, so that "5 x 5" needs no quotes. Throws InputError if there is none.
+std::string board_operand(const Arguments& arguments);
+
+Option output_option(std::string help);
+Option format_option();
+Option json_option();
+
+// --format, or else by the extension of -o, or else the fallback.
+Format format_from(const Arguments& arguments, Format fallback = Format::kText);
+
+}  // namespace ktour

@@ -1,0 +1,40 @@
+// Writes a tour file one tour at a time, in this process.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/formats/compressor.hpp"
+#include "common/formats/tour_formatter.hpp"
+#include "coordinator/output/output_file.hpp"
+
+namespace ktour {
+
+class TourWriter {
+ public:
+  // A path ending in ".zst" is compressed.
+  TourWriter(const std::string& path, const Question& question, Format format, Listing listing);
+
+  void add(TourView tour);
+
+  // Adds one tour that is already in the file's format.
+  void add_formatted(std::string_view lines);
+
+  // Without this call no file appears.
+  void finish();
+
+  std::uint64_t tours() const { return tours_; }
+
+ private:
+  void begin_tour();
+  void flush();
+
+  OutputFile file_;
+  Format format_;
+  TourFormatter formatter_;
+  std::optional<Compressor> compressor_;
+  std::string buffer_;
+  std::uint64_t tours_ = 0;
+};
+
+}  // namespace ktour
