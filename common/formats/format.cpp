@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "common/errors.hpp"
 #include "common/text.hpp"
 
 namespace ktour {
@@ -41,6 +42,10 @@ std::string file_header(Format format, const Question& question, Listing listing
                        listing_name(listing));
   }
   if (format != Format::kCsv) return {};
+  if (question.board.usable_count() > kMostCsvSquares) {
+    throw InputError("csv has a column for each square and takes at most {}, not {}; use text, jsonl or grid",
+                     with_commas(kMostCsvSquares), with_commas(question.board.usable_count()));
+  }
   std::string header = "start,end,reentrant,symmetries";
   for (Cell step = 1; step <= question.board.usable_count(); ++step) header += fmt::format(",s{}", step);
   return header + '\n';

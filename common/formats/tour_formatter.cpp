@@ -1,9 +1,19 @@
 #include "common/formats/tour_formatter.hpp"
 
-#include <charconv>
 #include <cstring>
 
+#include "common/formats/grid_formatter.hpp"
+
 namespace ktour {
+
+TourFormatter::Token::Token(std::string_view bytes)
+    : length(static_cast<unsigned char>(bytes.copy(text.data(), text.size()))) {}
+
+inline char* TourFormatter::Token::copy_to(char* place) const {
+  char* const end = place + length;
+  std::memcpy(place, this, sizeof(Token));
+  return end;
+}
 
 TourFormatter::TourFormatter(const Question& question, Format format)
     : question_(question),
@@ -13,18 +23,20 @@ TourFormatter::TourFormatter(const Question& question, Format format)
              : format == Format::kCsv ? ","
                                       : "\",\"") {
   constexpr Cell kMostTokens = 1 << 14;
-  if (question.board.cell_count() > kMostTokens) return;
-  tokens_.resize(question.board.cell_count());
-  for (Cell cell = 0; cell < tokens_.size(); ++cell) {
-    const std::string text = question.board.name(cell) + std::string(joint_);
-    tokens_[cell].length = static_cast<unsigned char>(text.copy(tokens_[cell].text.data(), text.size()));
+  const Board& board = question.board;
+  const std::string joint(joint_);
+  if (board.cell_count() <= kMostTokens) {
+    for (Cell cell = 0; cell < board.cell_count(); ++cell) tokens_.emplace_back(board.name(cell) + joint);
+  } else {
+    for (int col = 0; col < board.cols(); ++col) col_tokens_.emplace_back(column_name(col));
+    for (int row = 0; row < board.rows(); ++row) row_tokens_.emplace_back(std::to_string(row + 1) + joint);
   }
 }
 
-void TourFormatter::append(TourView tour, std::string& out) const {
+void TourFormatter::append(TourView tour, std::string& out, const Drain& drain) const {
   switch (format_) {
     case Format::kText:
-      append_path(tour, out);
+      append_path(tour, out, drain);
       break;
     case Format::kCsv:
       append_name(tour.front(), out);
@@ -33,7 +45,7 @@ void TourFormatter::append(TourView tour, std::string& out) const {
       out += is_reentrant(tour) ? ",true," : ",false,";
       out += static_cast<char>('0' + classes_.drawn_symmetries(tour));
       out += ',';
-      append_path(tour, out);
+      append_path(tour, out, drain);
       break;
     case Format::kJsonl:
       out += R"({"start":")";
@@ -44,11 +56,11 @@ void TourFormatter::append(TourView tour, std::string& out) const {
           is_reentrant(tour) ? R"(","reentrant":true,"symmetries":)" : R"(","reentrant":false,"symmetries":)";
       out += static_cast<char>('0' + classes_.drawn_symmetries(tour));
       out += R"(,"path":[")";
-      append_path(tour, out);
+      append_path(tour, out, drain);
       out += R"("]})";
       break;
     case Format::kGrid:
-      append_grid(tour, out);
+      append_grid(question_.board, tour, out, drain);
       return;
   }
   out += '\n';
@@ -66,42 +78,42 @@ void TourFormatter::append_name(Cell cell, std::string& out) const {
   }
 }
 
-void TourFormatter::append_path(TourView tour, std::string& out) const {
+void TourFormatter::append_path(TourView tour, std::string& out, const Drain& drain) const {
   if (tokens_.empty()) {
-    for (const Cell cell : tour) out.append(question_.board.name(cell)).append(joint_);
+    append_large_path(tour, out, drain);
   } else {
-    constexpr std::size_t kBatch = 64;
-    std::array<char, kBatch * sizeof(Token)> buffer;
-    const Token* const tokens = tokens_.data();
-    for (std::size_t first = 0; first < tour.size(); first += kBatch) {
-      char* end = buffer.data();
-      for (const Cell cell : tour.subspan(first, std::min(kBatch, tour.size() - first))) {
-        const unsigned char length = tokens[cell].length;
-        std::memcpy(end, &tokens[cell], sizeof(Token));
-        end += length;
-      }
-      out.append(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
-    }
+    append_small_path(tour, out);
   }
   out.erase(out.size() - joint_.size());
 }
 
-void TourFormatter::append_grid(TourView tour, std::string& out) const {
-  const Board& board = question_.board;
-  const std::size_t field = std::to_string(tour.size()).size() + 1;  // with the blank or line end after it
-  const std::size_t line = field * static_cast<std::size_t>(board.cols());
-  const std::size_t origin = out.size();
-  out.resize(origin + line * static_cast<std::size_t>(board.rows()), ' ');
-  const auto last_character = [&](Cell cell) {
-    const Square square = board.square(cell);
-    return &out[origin + line * (board.rows() - 1 - square.row) + field * (square.col + 1) - 2];
-  };
-  for (const Cell hole : board.holes()) *last_character(hole) = '#';
-  for (std::size_t step = 0; step < tour.size(); ++step) {
-    char* digit = last_character(tour[step]);
-    for (std::size_t rest = step + 1; rest > 0; rest /= 10) *digit-- = static_cast<char>('0' + rest % 10);
+void TourFormatter::append_small_path(TourView tour, std::string& out) const {
+  constexpr std::size_t kBatch = 64;
+  std::array<char, kBatch * sizeof(Token)> buffer;
+  const Token* const tokens = tokens_.data();
+  for (std::size_t first = 0; first < tour.size(); first += kBatch) {
+    char* end = buffer.data();
+    for (const Cell cell : tour.subspan(first, std::min(kBatch, tour.size() - first))) {
+      end = tokens[cell].copy_to(end);
+    }
+    out.append(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
   }
-  for (std::size_t end = origin + line; end <= out.size(); end += line) out[end - 1] = '\n';
+}
+
+void TourFormatter::append_large_path(TourView tour, std::string& out, const Drain& drain) const {
+  constexpr std::size_t kBatch = 512;
+  std::array<char, kBatch * 2 * sizeof(Token)> buffer;
+  const Token* const col_tokens = col_tokens_.data();
+  const Token* const row_tokens = row_tokens_.data();
+  const auto rows = static_cast<Cell>(row_tokens_.size());
+  for (std::size_t first = 0; first < tour.size(); first += kBatch) {
+    if (drain) drain();  // before the batch, so that the last joint can still be taken back
+    char* end = buffer.data();
+    for (const Cell cell : tour.subspan(first, std::min(kBatch, tour.size() - first))) {
+      end = row_tokens[cell % rows].copy_to(col_tokens[cell / rows].copy_to(end));
+    }
+    out.append(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
+  }
 }
 
 }  // namespace ktour

@@ -12,7 +12,7 @@ TourWriter::TourWriter(const std::string& path, const Question& question, Format
 
 void TourWriter::add(TourView tour) {
   begin_tour();
-  formatter_.append(tour, buffer_);
+  formatter_.append(tour, buffer_, [this] { flush_if_full(); });
 }
 
 void TourWriter::add_formatted(std::string_view lines) {
@@ -21,9 +21,13 @@ void TourWriter::add_formatted(std::string_view lines) {
 }
 
 void TourWriter::begin_tour() {
+  flush_if_full();
+  if (tours_++ > 0) buffer_ += tour_separator(format_);
+}
+
+void TourWriter::flush_if_full() {
   constexpr std::size_t kBatchBytes = 256 << 10;
   if (buffer_.size() >= kBatchBytes) flush();
-  if (tours_++ > 0) buffer_ += tour_separator(format_);
 }
 
 void TourWriter::flush() {

@@ -1,4 +1,4 @@
-// Writes a tour file one tour at a time, in this process.
+// Writes a tour file one tour at a time, in this process. A large tour is written as it is formatted.
 #pragma once
 
 #include <optional>
@@ -27,6 +27,7 @@ class TourWriter {
 
  private:
   void begin_tour();
+  void flush_if_full();
   void flush();
 
   OutputFile file_;
