@@ -1,0 +1,95 @@
+#include <charconv>
+
+#include "agent/find/finder.hpp"
+#include "common/errors.hpp"
+#include "common/stopwatch.hpp"
+#include "common/text.hpp"
+#include "coordinator/cli/shared_options.hpp"
+#include "coordinator/output/console.hpp"
+#include "coordinator/output/log.hpp"
+#include "coordinator/output/tour_writer.hpp"
+#include "coordinator/report/find_report.hpp"
+
+namespace ktour {
+namespace {
+
+double find_timeout_from(const std::string& text) {
+  const std::string_view digits = trimmed(text);
+  double seconds = 0;
+  const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), seconds);
+  if (parsed.ec != std::errc() || parsed.ptr != digits.data() + digits.size() ||
+      !(seconds > 0 && seconds <= 1e9)) {
+    throw InputError("--timeout takes a number of seconds above 0, such as 60 or 0.5, not {}",
+                     in_quotes(text));
+  }
+  return seconds;
+}
+
+FindSettings find_settings_from(const Arguments& arguments) {
+  constexpr std::uint64_t kMostTours = 10'000'000;  // each leaves a fingerprint in memory
+  FindSettings settings;
+  if (arguments.text("method") == "warnsdorff") settings.method = FindMethod::kWarnsdorff;
+  settings.tours = arguments.number("limit", 1, kMostTours).value_or(settings.tours);
+  settings.seed = arguments.number("seed", 0, UINT64_MAX).value_or(settings.seed);
+  if (const auto timeout = arguments.text("timeout")) settings.seconds = find_timeout_from(*timeout);
+  return settings;
+}
+
+ExitStatus run_find(const Arguments& arguments) {
+  const Stopwatch clock;
+  FindReport report{question_from(arguments), find_settings_from(arguments)};
+  const bool json = arguments.has("json");
+  const std::string path = arguments.text("output").value_or("-");
+
+  // With --json alone, standard output is one JSON object that holds the tours.
+  std::optional<TourWriter> writer;
+  if (!json || arguments.has("output") || arguments.has("format")) {
+    const Format format = format_from(arguments, arguments.has("output") ? Format::kText : Format::kGrid);
+    writer.emplace(path, report.question, format, Listing::kSelection);
+  }
+  report.result = find_tours(report.question, report.settings,
+                             [&](TourView tour) { writer ? writer->add(tour) : report.keep(tour); });
+  const FindVerdict verdict = report.result.verdict;
+  const bool found = verdict == FindVerdict::kFound || verdict == FindVerdict::kAllFound;
+  if (found && writer) writer->finish();
+  if (report.too_long_to_keep) log_warning("the tours are too long for the summary; write them with -o FILE");
+  report.seconds = clock.seconds();
+
+  const bool tours_on_output = writer && OutputFile::is_standard_output(path);
+  if (json) print_summary(find_json(report), tours_on_output);
+  if (verdict == FindVerdict::kOutOfTime) throw RunError("{}", find_sentence(report));
+  const bool hushed = verdict == FindVerdict::kFound && tours_on_output && arguments.has("quiet");
+  if (!json && !hushed) print_summary(find_sentence(report) + '\n', tours_on_output);
+  return found ? kDone : kAnswerIsNo;
+}
+
+}  // namespace
+
+Command find_command() {
+  return {
+      "find",
+      Topic::kOneAnswer,
+      "BOARD",
+      "find one tour, or a few, on a board of any size",
+      "Finds a tour and checks it, or proves that there is none (status 1). A knight's tour of a rectangle "
+      "up to 10000x10000 is built from small blocks. Holes, other pieces and two fixed ends need a search, "
+      "which takes up to 4,000,000 squares and may give up (status 3).",
+      join_options({question_options(),
+                    {{"limit", "N", "give N different tours, or all if there are fewer"},
+                     {"seed", "S", "a number that picks the tours (default 0)"},
+                     {"method",
+                      "METHOD",
+                      "auto, the default, adds blocks, restarts and rotations",
+                      {"auto", "warnsdorff"}},
+                     {"timeout", "SECONDS", "give up after this long (default 60)"},
+                     output_option("write the tours to FILE instead of showing a grid"),
+                     format_option(),
+                     json_option()}}),
+      {{"find 8x8 --closed", "a closed tour, as a grid"},
+       {"find 999x1001 --start c5 -o tour.txt", "a large one, in a file"},
+       {"find 8x8 --holes a1,h1 --limit 3", "three, around holes"},
+       {"find 4x6 --start b2", "why there is none"}},
+      run_find};
+}
+
+}  // namespace ktour
