@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string_view>
 
 namespace ktour {
@@ -14,5 +15,8 @@ class Worker {
   virtual ~Worker() = default;
   virtual void run(std::string_view task, const SendPiece& send) = 0;
 };
+
+// Called once in each agent, after the fork.
+using MakeWorker = std::function<std::unique_ptr<Worker>()>;
 
 }  // namespace ktour

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include "common/file_descriptor.hpp"
+#include "common/text.hpp"
+
 namespace ktour {
 
 Checksum::Checksum() : state_(XXH3_createState()) {
@@ -18,6 +21,18 @@ std::string Checksum::hex() const { return fmt::format("{:016x}", XXH3_64bits_di
 
 std::string checksum_of(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+Checksum checksum_of_file(const std::string& path, std::uint64_t length) {
+  const FileDescriptor file = open_for_reading(path);
+  Checksum checksum;
+  std::string block(std::size_t{1} << 18, '\0');
+  while (const std::size_t got = read_fully(file.get(), block.data(),
+                                            std::min<std::uint64_t>(block.size(), length), in_quotes(path))) {
+    checksum.add({block.data(), got});
+    length -= got;
+  }
+  return checksum;
 }
 
 }  // namespace ktour

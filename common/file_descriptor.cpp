@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -79,6 +80,16 @@ void write_all(int fd, std::string_view bytes, std::string_view name) {
 void sync_to_disk(int fd, std::string_view name) {
   if (::fdatasync(fd) != 0 && errno != EINVAL)
     throw RunError("cannot write {}: {}", name, system_error_text());
+}
+
+bool lock_exclusively(int fd) {
+  constexpr int kTries = 25;
+  for (int tries = 0; tries < kTries; ++tries) {
+    // Some cluster file systems have no locks at all, which is no reason to refuse to run.
+    if (::flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
+    ::usleep(20'000);
+  }
+  return false;
 }
 
 void sync_folder_of(const std::string& path) {

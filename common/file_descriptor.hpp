@@ -39,6 +39,9 @@ std::size_t read_fully(int fd, char* buffer, std::size_t size, std::string_view 
 void write_all(int fd, std::string_view bytes, std::string_view name);
 void sync_to_disk(int fd, std::string_view name);
 
+// Takes the file's lock until it is closed. False if another process keeps it; a dying one is waited for.
+bool lock_exclusively(int fd);
+
 // Makes a new or renamed entry beside `path` survive a power cut, where the file system can.
 void sync_folder_of(const std::string& path);
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "agent/walk/simd_kernel.hpp"
 #include "common/errors.hpp"
 #include "common/text.hpp"
 #include "common/version.hpp"
@@ -10,6 +11,7 @@
 #include "coordinator/output/console.hpp"
 #include "coordinator/output/log.hpp"
 #include "coordinator/output/signals.hpp"
+#include "coordinator/pool/machine.hpp"
 
 namespace ktour {
 namespace {
@@ -40,7 +42,7 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
     return kDone;
   }
   if (first == "--version") {
-    print(fmt::format("ktour {}\n", version()));
+    print(fmt::format("ktour {} (SIMD target {})\n", version(), simd_target_name()));
     return kDone;
   }
   const Command& command = command_named(first);
@@ -64,6 +66,7 @@ ExitStatus fail(ExitStatus status, std::string_view cause) {
 int run_program(const std::vector<std::string>& words) {
   occupy_closed_standard_streams();
   install_signal_handlers();
+  allow_many_open_files();
   start_logging(LogLevel::kInfo, "");
   try {
     return dispatch(words);

@@ -74,6 +74,8 @@ void OutputFile::open_unfinished(std::string_view resume_tag) {
   if (!resume_tag.empty()) {
     temporary_ = fmt::format("{}.{}.partial", stem, resume_tag);
     file_ = FileDescriptor(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666));
+    if (file_.is_open() && !lock_exclusively(file_.get()))
+      throw InputError("{} is being written by another run", name_);
     return;
   }
   temporary_ = fmt::format("{}.{:08x}.partial", stem, std::random_device()());

@@ -1,0 +1,60 @@
+#include "agent/walk/probe.hpp"
+
+#include <random>
+
+namespace ktour {
+namespace {
+
+struct Probe {
+  Position position;
+  std::uint32_t prefix;
+  std::uint8_t start;
+};
+
+// Keeps one probe from each of `size` equal stretches, and returns how many each one now stands for.
+double thin_out(std::vector<Probe>& probes, std::size_t size, std::mt19937_64& random) {
+  const std::size_t before = probes.size();
+  if (before <= size) return 1;
+  for (std::size_t i = 0; i < size; ++i) probes[i] = probes[(i * before + random() % before) / size];
+  probes.resize(size);
+  return static_cast<double>(before) / static_cast<double>(size);
+}
+
+}  // namespace
+
+TreeEstimate probe_tree(const WalkTree& tree, std::span<const Path> prefixes, std::size_t sample_size) {
+  const WalkPlan& plan = tree.plan();
+  TreeEstimate estimate;
+  estimate.positions_below.resize(prefixes.size());
+  std::vector<Probe> probes;
+  std::vector<Probe> children;
+  for (std::uint32_t i = 0; i < prefixes.size(); ++i) {
+    probes.push_back({tree.position_of(prefixes[i]), i, prefixes[i].steps[plan.stem.length]});
+  }
+
+  std::mt19937_64 random(1);
+  for (double weight = 1; !probes.empty(); probes.swap(children)) {
+    weight *= thin_out(probes, sample_size, random);
+    children.clear();
+    for (const Probe& probe : probes) {
+      estimate.positions += weight;
+      estimate.positions_below[probe.prefix] += weight;
+      for (Bitboard moves = tree.moves(probe.position); moves != 0; moves = without_lowest(moves)) {
+        const Vertex to = lowest(moves);
+        const bool is_start = probe.position.length == plan.stem.length;
+        const Probe child{tree.child(probe.position, to), probe.prefix,
+                          is_start ? static_cast<std::uint8_t>(to) : probe.start};
+        estimate.width[child.position.length] += weight;
+        if (child.position.left == 0 && holds(child.position.ends, to)) {
+          estimate.tours_walked += weight;
+          estimate.directed += weight * static_cast<double>(plan.motions.size()) *
+                               (holds(plan.doubled[child.start], to) ? 2 : 1);
+        }
+        if (tree.moves(child.position) != 0) children.push_back(child);
+      }
+    }
+  }
+  return estimate;
+}
+
+}  // namespace ktour

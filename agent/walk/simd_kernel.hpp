@@ -1,0 +1,14 @@
+// The vector kernel, compiled for every SIMD target and chosen at run time.
+#pragma once
+
+#include "agent/walk/kernel.hpp"
+
+namespace ktour {
+
+// The board's bounding box has at most 64 cells.
+std::unique_ptr<Kernel> make_simd_kernel(const WalkPlan& plan, bool listing);
+
+// Such as "AVX2".
+std::string_view simd_target_name();
+
+}  // namespace ktour

@@ -1,0 +1,85 @@
+// The search tree, one position at a time.
+//
+// Pruning: an unvisited square with at most one unvisited neighbour is "weak". A tour cannot pass through
+// it later, so it must be the next square or the last. That forces most moves and ends most dead branches.
+//
+// Symmetry: while some motions still fix every square so far, only the least of each set of moves that
+// they swap is taken.
+#pragma once
+
+#include "agent/walk/walk_plan.hpp"
+
+namespace ktour {
+
+struct Position {
+  Bitboard left = 0;  // unvisited
+  Bitboard next = 0;  // unvisited and one move away
+  Bitboard weak = 0;
+  Bitboard ends = 0;
+  std::uint8_t length = 0;
+  std::uint8_t fixing = 0;  // a bit for each of the plan's motions, but the identity, that fixes the path
+};
+
+// The moves that can still lead to a tour. At least one square is left.
+inline Bitboard pruned_moves(const Position& at) {
+  if (!several(at.left)) return at.next & at.ends;
+  const Bitboard must_end = at.weak & ~at.next;
+  if ((at.left & at.ends) == 0 || several(must_end) || (must_end & ~at.ends) != 0) return 0;
+  const Bitboard near = at.weak & at.next;
+  const Bitboard must_follow = must_end != 0 ? near : near & ~at.ends;
+  if (several(must_follow) || several(without_lowest(near))) return 0;
+  if (must_follow != 0) return must_follow;
+  return several(near) ? near : at.next;
+}
+
+inline Position after_move(const WalkPlan& plan, Position at, Vertex to) {
+  at.left ^= only(to);
+  at.next = plan.neighbours[to] & at.left;
+  at.weak &= at.left;
+  for (Bitboard rest = at.next; rest != 0; rest = without_lowest(rest)) {
+    const Vertex beside = lowest(rest);
+    at.weak |= several(plan.neighbours[beside] & at.left) ? 0 : only(beside);
+  }
+  ++at.length;
+  return at;
+}
+
+class WalkTree {
+ public:
+  // The plan must outlive the tree.
+  WalkTree(const WalkPlan& plan, bool pruned) : plan_(&plan), pruned_(pruned) {}
+
+  const WalkPlan& plan() const { return *plan_; }
+  Position root() const;
+  Position child(const Position& at, Vertex to) const;
+  Position position_of(const Path& path) const;
+  Bitboard moves(const Position& at) const;
+
+ private:
+  const WalkPlan* plan_;
+  bool pruned_;
+};
+
+// The subtrees below a prefix, in square order. It can begin after any earlier stopping place.
+class SubtreeScan {
+ public:
+  // `done` is empty, or a path below `prefix`: it and everything before it is left out.
+  SubtreeScan(const WalkTree& tree, const Path& prefix, const Path& done);
+
+  // Goes to the next subtree whose path has at least `length` squares. `length` may change between calls.
+  // With `asymmetric` it goes on down until no motion fixes the path.
+  bool next(std::size_t length, bool asymmetric);
+
+  const Path& path() const { return path_; }
+  const Position& position() const { return positions_[path_.length]; }
+
+ private:
+  WalkTree tree_;
+  std::uint8_t top_;
+  bool untouched_;
+  Path path_;
+  std::array<Position, kMostWalkSquares + 1> positions_;
+  std::array<Bitboard, kMostWalkSquares + 1> untried_{};
+};
+
+}  // namespace ktour

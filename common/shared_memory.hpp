@@ -1,0 +1,48 @@
+// Zeroed memory that processes forked later share. It has no name, so it cannot outlive them, and it does
+// not draw on /dev/shm. Only lock-free atomics may guard it: a killed agent would never release a lock.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace boost::interprocess {
+class mapped_region;
+}
+
+namespace ktour {
+
+class SharedMemory {
+ public:
+  // Pages cost nothing until they are touched. Throws RunError.
+  explicit SharedMemory(std::size_t bytes);
+  SharedMemory(const SharedMemory&) = delete;
+  SharedMemory& operator=(const SharedMemory&) = delete;
+  ~SharedMemory();
+
+  char* data() const { return data_; }
+  std::size_t size() const { return size_; }
+
+  // Asks for huge pages behind these bytes, which spares most page faults. Contents stay as they are.
+  void prefer_huge_pages(std::size_t offset, std::size_t bytes) const;
+
+  static constexpr std::size_t kHugePage = 2 << 20;
+
+ private:
+  std::unique_ptr<boost::interprocess::mapped_region> region_;
+  char* data_;
+  std::size_t size_;
+};
+
+// One value in shared memory.
+template <class T>
+class Shared {
+ public:
+  T& operator*() const { return *value_; }
+  T* operator->() const { return value_; }
+
+ private:
+  SharedMemory memory_{sizeof(T)};
+  T* value_ = new (memory_.data()) T();
+};
+
+}  // namespace ktour

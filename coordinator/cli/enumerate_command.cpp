@@ -1,0 +1,74 @@
+#include "common/errors.hpp"
+#include "coordinator/cli/run_options.hpp"
+#include "coordinator/cli/shared_options.hpp"
+#include "coordinator/output/console.hpp"
+#include "coordinator/output/log.hpp"
+#include "coordinator/output/output_file.hpp"
+#include "coordinator/report/dry_run_report.hpp"
+#include "coordinator/report/result_report.hpp"
+#include "coordinator/runs/checkpoint.hpp"
+#include "coordinator/walk/enumerate.hpp"
+
+namespace ktour {
+namespace {
+
+std::optional<ListingSettings> listing_settings_from(const Arguments& arguments) {
+  if (!arguments.has("output")) {
+    if (arguments.has("limit"))
+      throw InputError("--limit needs somewhere to write tours: add -o FILE, or -o - to print them");
+    if (arguments.has("tours") || arguments.has("format"))
+      log_warning("no tours are written without -o FILE");
+    return std::nullopt;
+  }
+  if (arguments.has("limit") && arguments.has("shard")) throw InputError("--limit cannot go with --shard");
+  return ListingSettings{
+      *arguments.text("output"), parse_listing(arguments.text("tours").value_or("directed")).value(),
+      format_from(arguments), arguments.number("limit", 1, INT64_MAX), arguments.has("force")};
+}
+
+ExitStatus run_enumerate(const Arguments& arguments) {
+  const Question question = question_from(arguments);
+  check_walkable(question);
+  WalkSettings settings = kernel_settings_from(arguments);
+  settings.run = run_settings_from(arguments);
+  settings.split_depth = parse_split_depth(arguments.text("split-depth").value_or("auto"));
+  settings.output = listing_settings_from(arguments);
+  if (arguments.has("dry-run")) {
+    print(walk_dry_run("enumerate", question, settings, arguments.has("json")));
+    return kDone;
+  }
+
+  const bool tours_on_standard_output =
+      settings.output && OutputFile::is_standard_output(settings.output->path);
+  // A line that redraws would garble tours that go to the same terminal.
+  settings.run.shows_progress = !(tours_on_standard_output && ::isatty(STDOUT_FILENO) != 0);
+  announce_how_to_carry_on(settings.run.checkpoint);
+  const Result result = enumerate_tours(question, settings);
+  print_summary(result_summary("enumerate", result, settings.run.shard, arguments.has("json")),
+                tours_on_standard_output);
+  return kDone;
+}
+
+}  // namespace
+
+Command enumerate_command() {
+  const Options own{output_option("write the tours; - is standard output, .zst compresses"),
+                    {"tours", "KIND", "which to write", {"directed", "undirected", "distinct"}},
+                    format_option(),
+                    {"limit", "N", "write the first N tours and stop"},
+                    {"force", "", "start although the file seems not to fit on the disk"},
+                    {"split-depth", "D", "a task for each first D squares (default: auto)"}};
+  return {"enumerate",
+          Topic::kAllTours,
+          "BOARD",
+          "walk every tour with forked agents; count them and write them",
+          "Walks every tour of a board of ROWSxCOLS, up to 64 squares, and reports the directed, undirected "
+          "and distinct counts.",
+          join_options({question_options(), own, kernel_options(), run_options()}),
+          {{"enumerate 5x5 -o tours.txt", "write every open tour"},
+           {"enumerate 6x6 --closed -j 4", "count with four agents"},
+           {"enumerate 7x7 --dry-run", "see what it would take"}},
+          run_enumerate};
+}
+
+}  // namespace ktour

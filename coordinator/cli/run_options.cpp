@@ -1,0 +1,65 @@
+#include "coordinator/cli/run_options.hpp"
+
+#include "common/errors.hpp"
+#include "common/text.hpp"
+#include "coordinator/cli/shared_options.hpp"
+#include "coordinator/pool/machine.hpp"
+
+namespace ktour {
+namespace {
+
+Shard parse_shard(std::string_view text) {
+  const auto parts = split(text, "/");
+  const auto index = parse_unsigned(parts.front());
+  const auto count = parse_unsigned(parts.back());
+  if (parts.size() != 2 || !index || !count || *index >= *count || *count > kMostShards) {
+    throw InputError("--shard takes I/N, with I from 0 to N-1 and N up to {}, not {}",
+                     with_commas(kMostShards), in_quotes(text));
+  }
+  return {static_cast<std::uint32_t>(*index), static_cast<std::uint32_t>(*count)};
+}
+
+}  // namespace
+
+Options run_options() {
+  return {{"workers", "N", "agents (default: the cores); 0 runs in one process", {}, 'j'},
+          {"checkpoint", "DIR", "keep progress in DIR; the same command carries on"},
+          {"shard", "I/N", "do part I (0 to N-1) of N, for 'ktour merge'"},
+          {"dry-run", "", "print the plan and its estimates; do nothing"},
+          json_option()};
+}
+
+RunSettings run_settings_from(const Arguments& arguments) {
+  RunSettings settings;
+  const auto workers = arguments.number("workers", 0, kMostWorkers);
+  settings.workers = workers ? static_cast<int>(*workers) : usable_cores();
+  if (const auto shard = arguments.text("shard")) settings.shard = parse_shard(*shard);
+  settings.checkpoint = arguments.text("checkpoint").value_or("");
+  if (arguments.has("checkpoint") && settings.checkpoint.empty())
+    throw InputError("the name of the --checkpoint folder is empty");
+  return settings;
+}
+
+Options kernel_options() {
+  return {{"kernel", "KERNEL", "plain is the unpruned reference", {"auto", "simd", "scalar", "plain"}},
+          {"no-symmetry", "", "walk every start square and both directions"}};
+}
+
+WalkSettings kernel_settings_from(const Arguments& arguments) {
+  WalkSettings settings;
+  settings.symmetry = !arguments.has("no-symmetry");
+  for (const KernelKind kind : {KernelKind::kScalar, KernelKind::kPlain}) {
+    if (arguments.text("kernel") == kernel_name(kind)) settings.kernel = kind;
+  }
+  return settings;
+}
+
+std::optional<std::size_t> parse_split_depth(std::string_view text) {
+  if (lower_case(trimmed(text)) == "auto") return std::nullopt;
+  const auto depth = parse_unsigned(trimmed(text));
+  if (!depth || *depth == 0)
+    throw InputError("--split-depth takes auto or a whole number from 1 up, not {}", in_quotes(text));
+  return std::min<std::size_t>(*depth, kMostWalkSquares);
+}
+
+}  // namespace ktour

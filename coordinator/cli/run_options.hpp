@@ -1,0 +1,20 @@
+// The options of commands that run agents, each beside the function that reads it.
+#pragma once
+
+#include "coordinator/cli/arguments.hpp"
+#include "coordinator/walk/walk_settings.hpp"
+
+namespace ktour {
+
+// --workers, --checkpoint, --shard, --dry-run and --json.
+Options run_options();
+RunSettings run_settings_from(const Arguments& arguments);
+
+// --kernel and --no-symmetry.
+Options kernel_options();
+WalkSettings kernel_settings_from(const Arguments& arguments);
+
+// One value of --split-depth; nothing for auto.
+std::optional<std::size_t> parse_split_depth(std::string_view text);
+
+}  // namespace ktour

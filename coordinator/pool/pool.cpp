@@ -1,0 +1,213 @@
+#include "coordinator/pool/pool.hpp"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <ctime>
+#include <deque>
+#include <map>
+#include <system_error>
+
+#include "common/errors.hpp"
+#include "common/stopwatch.hpp"
+#include "coordinator/output/log.hpp"
+#include "coordinator/output/signals.hpp"
+#include "coordinator/pool/agent_process.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr int kDeathsThatEndTheRun = 3;
+constexpr int kTickMilliseconds = 100;
+
+struct Assignment {
+  TaskId task = 0;
+  std::size_t trace_index = 0;
+  int deaths = 0;  // since its last piece
+};
+
+struct Seat {
+  std::unique_ptr<AgentProcess> agent;  // forked when first needed
+  bool usable = true;                   // false after a failed fork
+  std::deque<Assignment> assignments;   // the first is running
+  std::string last_error;
+};
+
+// Thrown through a worker in this process when the job wants no more of its task.
+struct JobSatisfied : std::exception {};
+
+class Pool {
+ public:
+  Pool(Job& job, const MakeWorker& make_worker, int workers, PoolTrace* trace)
+      : job_(job), make_worker_(make_worker), seats_(static_cast<std::size_t>(workers)), trace_(trace) {
+    if (trace != nullptr && !trace->tasks.empty()) first_phase_ = trace->tasks.back().phase + 1;
+  }
+
+  ~Pool() {
+    // Killed first, so that they die side by side while each is waited for.
+    for (const Seat& seat : seats_) {
+      if (seat.agent) seat.agent->kill();
+    }
+  }
+
+  std::uint64_t run() {
+    while (!job_.satisfied()) {
+      hand_out();
+      if (listen()) continue;
+      // No agent can be heard: there are none, or all wait for a task whose agent could not be replaced.
+      const auto assignment = next_assignment();
+      if (!assignment) break;
+      run_here(*assignment);
+    }
+    return tasks_;
+  }
+
+ private:
+  std::optional<Assignment> next_assignment() {
+    if (!orphans_.empty()) return orphans_.extract(orphans_.begin()).mapped();
+    const auto task = job_.next_task();
+    if (!task) return std::nullopt;
+    ++tasks_;
+    if (trace_ == nullptr) return Assignment{*task};
+    trace_->tasks.push_back({.phase = first_phase_ + job_.phase()});
+    return Assignment{*task, trace_->tasks.size() - 1};
+  }
+
+  void hand_out() {
+    for (const std::size_t held : {0U, 1U}) {
+      for (Seat& seat : seats_) {
+        if (!seat.usable || seat.assignments.size() != held) continue;
+        // An orphan may be what every other task waits for, so it must not wait behind one.
+        if (held > 0 && !(orphans_.empty() && job_.tasks_are_plentiful())) return;
+        const auto assignment = next_assignment();
+        if (!assignment) return;
+        if (seat.agent || fork_agent(seat)) {
+          seat.agent->send_task(job_.task_bytes(assignment->task));
+          seat.assignments.push_back(*assignment);
+        } else {
+          orphans_.emplace(assignment->task, *assignment);
+        }
+      }
+    }
+  }
+
+  bool fork_agent(Seat& seat) {
+    try {
+      seat.agent = std::make_unique<AgentProcess>(make_worker_);
+      return true;
+    } catch (const std::system_error& error) {
+      for (Seat& other : seats_) other.usable = other.agent != nullptr;
+      const auto left = std::ranges::count_if(seats_, &Seat::usable);
+      log_warning("cannot fork an agent ({}); carrying on {}", error.code().message(),
+                  left == 0 ? "in one process" : fmt::format("with {} of {} agents", left, seats_.size()));
+      return false;
+    }
+  }
+
+  // Waits for agents and takes what they sent. False if no running task can be heard.
+  bool listen() {
+    std::vector<pollfd> pipes(seats_.size(), {-1, POLLIN, 0});
+    bool expecting = false;
+    for (std::size_t i = 0; i < seats_.size(); ++i) {
+      const Seat& seat = seats_[i];
+      const bool busy = !seat.assignments.empty();
+      if (!seat.agent || (busy && !job_.has_room_for(seat.assignments.front().task))) continue;
+      pipes[i].fd = seat.agent->result_pipe();
+      expecting = expecting || busy;
+    }
+    if (!expecting) return false;
+    if (::poll(pipes.data(), pipes.size(), kTickMilliseconds) < 0 && errno != EINTR) {
+      throw RunError("cannot wait for the agents: {}", system_error_text());
+    }
+    tick();
+    for (std::size_t i = 0; i < seats_.size() && !job_.satisfied(); ++i) {
+      if (pipes[i].revents != 0) hear(seats_[i], static_cast<int>(i));
+    }
+    return true;
+  }
+
+  void hear(Seat& seat, int number) {
+    if (!seat.agent->receive()) return bury(seat);
+    while (const auto frame = seat.agent->next_frame()) {
+      if (frame->header.kind == FrameKind::kError) {
+        seat.last_error = frame->bytes;
+        continue;
+      }
+      Assignment& assignment = seat.assignments.at(0);
+      const bool last = frame->header.kind == FrameKind::kLastPiece;
+      assignment.deaths = 0;
+      job_.take_piece(assignment.task, frame->bytes, last);
+      if (!last) continue;
+      record(assignment, number, frame->header.started, frame->header.sent);
+      seat.assignments.pop_front();
+    }
+  }
+
+  void bury(Seat& seat) {
+    const pid_t pid = seat.agent->pid();
+    const std::string ending = seat.agent->reap();
+    const std::string cause = seat.last_error.empty() ? ending : seat.last_error;
+    if (seat.assignments.empty()) {
+      log_warning("agent {} died between tasks ({})", pid, cause);
+    } else {
+      const std::string name = job_.task_name(seat.assignments.front().task);
+      if (++seat.assignments.front().deaths == kDeathsThatEndTheRun) {
+        throw RunError("the task {} killed {} agents in a row (the last: {}); giving up", name,
+                       kDeathsThatEndTheRun, cause);
+      }
+      log_warning("agent {} died ({}); its task {} will be run again", pid, cause, name);
+    }
+    for (const Assignment& assignment : seat.assignments) orphans_.emplace(assignment.task, assignment);
+    seat = {};
+  }
+
+  void run_here(const Assignment& assignment) {
+    if (!own_worker_) own_worker_ = make_worker_();
+    const double started = clock_seconds();
+    try {
+      own_worker_->run(job_.task_bytes(assignment.task), [&](std::string_view piece, bool last) {
+        job_.take_piece(assignment.task, piece, last);
+        tick();
+        if (!last && job_.satisfied()) throw JobSatisfied();
+      });
+    } catch (const JobSatisfied&) {
+      return;
+    }
+    record(assignment, 0, started, clock_seconds());
+  }
+
+  void record(const Assignment& assignment, int agent, double started, double finished) {
+    if (trace_ == nullptr) return;
+    TaskSpan& span = trace_->tasks[assignment.trace_index];
+    span = {agent, span.phase, started, finished};
+  }
+
+  void tick() {
+    if (since_tick_.seconds() * 1000 < kTickMilliseconds && !stop_requested()) return;
+    since_tick_.restart();
+    job_.tick();
+  }
+
+  Job& job_;
+  const MakeWorker& make_worker_;
+  std::vector<Seat> seats_;
+  PoolTrace* trace_;
+  std::uint64_t first_phase_ = 0;
+  std::map<TaskId, Assignment> orphans_;  // tasks whose agents died or never came
+  std::unique_ptr<Worker> own_worker_;
+  std::uint64_t tasks_ = 0;
+  Stopwatch since_tick_;
+};
+
+}  // namespace
+
+std::uint64_t run_pool(Job& job, const MakeWorker& make_worker, int workers, PoolTrace* trace) {
+  const std::clock_t before = std::clock();
+  const std::uint64_t tasks = Pool(job, make_worker, workers, trace).run();
+  if (trace != nullptr && workers > 0) {
+    trace->coordinator_seconds += static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
+  }
+  return tasks;
+}
+
+}  // namespace ktour

@@ -1,0 +1,13 @@
+// What --dry-run prints: the plan and its estimates, which are never given as counts.
+#pragma once
+
+#include <string>
+
+#include "coordinator/walk/walk_settings.hpp"
+
+namespace ktour {
+
+std::string walk_dry_run(std::string_view command, const Question& question, const WalkSettings& settings,
+                         bool as_json);
+
+}  // namespace ktour

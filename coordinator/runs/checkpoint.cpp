@@ -1,0 +1,114 @@
+#include "coordinator/runs/checkpoint.hpp"
+
+#include <fcntl.h>
+
+#include "common/checksum.hpp"
+#include "common/errors.hpp"
+#include "common/text.hpp"
+#include "coordinator/output/log.hpp"
+#include "coordinator/output/output_file.hpp"
+#include "coordinator/output/signals.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr int kJournalVersion = 1;
+constexpr std::size_t kLargestJournalBytes = 256 << 20;
+constexpr std::size_t kBytesBeforeRewrite = 1 << 20;
+
+std::string journal_line(const Json& record) {
+  const std::string text = json_line(record);
+  return checksum_of(trimmed(text)) + ' ' + text;
+}
+
+// Null if the line is damaged.
+Json journal_record(std::string_view line) {
+  const auto space = line.find(' ');
+  if (space == std::string_view::npos || line.substr(0, space) != checksum_of(line.substr(space + 1)))
+    return {};
+  Json record = Json::parse(line.substr(space + 1), nullptr, false);
+  return record.is_object() ? record : Json();
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(const std::string& folder, const Json& identity)
+    : folder_(folder),
+      name_(in_quotes(folder)),
+      first_line_(journal_line({{"journal", kJournalVersion}, {"run", identity}})) {
+  std::error_code error;
+  std::filesystem::create_directories(folder_, error);
+  if (error) throw InputError("cannot make the checkpoint folder {}: {}", name_, error.message());
+  lock_ = FileDescriptor(::open(path_of("lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!lock_.is_open())
+    throw InputError("cannot write in the checkpoint folder {}: {}", name_, system_error_text());
+  if (!lock_exclusively(lock_.get())) throw InputError("the checkpoint {} is in use by another run", name_);
+  if (std::filesystem::exists(path_of("journal"), error)) load(identity);
+}
+
+void Checkpoint::load(const Json& identity) {
+  const std::string bytes = read_small_file(path_of("journal"), kLargestJournalBytes);
+  if (first_line_.starts_with(bytes)) return;  // nothing was saved
+  const auto lines = split(bytes, "\n");
+  const Json first = journal_record(lines.front());
+  if (!first.contains("journal") || !first.contains("run")) {
+    throw InputError(
+        "the checkpoint {} is damaged: the first line of its journal fails its checksum; remove the folder "
+        "to start again",
+        name_);
+  }
+  if (first["journal"] != kJournalVersion) {
+    throw InputError("the checkpoint {} has journal version {}, and this ktour reads version {}", name_,
+                     first["journal"].dump(), kJournalVersion);
+  }
+  const Json ours = Json::parse(json_line(identity));  // as it reads after being written
+  for (const auto& [key, value] : ours.items()) {
+    const Json theirs = first["run"].value(key, Json());
+    if (theirs == value) continue;
+    throw InputError("the checkpoint {} belongs to another run: its {} is {}, not {}", name_, key,
+                     theirs.dump(), value.dump());
+  }
+  for (std::size_t i = lines.size() - 1; i > 0 && state_.is_null(); --i) {
+    state_ = journal_record(lines[i]);
+    if (state_.is_null() && !lines[i].empty())
+      log_warning("dropping line {} of the checkpoint's journal: it is torn or damaged", i + 1);
+  }
+}
+
+void Checkpoint::save(const Json& state) {
+  state_ = state;
+  if (!journal_.is_open() || journal_bytes_ > kBytesBeforeRewrite) return rewrite();
+  const std::string line = journal_line(state);
+  write_all(journal_.get(), line, "the checkpoint " + name_);
+  sync_to_disk(journal_.get(), "the checkpoint " + name_);
+  journal_bytes_ += line.size();
+}
+
+// Replacing the journal drops any torn tail and keeps it short.
+void Checkpoint::rewrite() {
+  try {
+    write_whole_file(path_of("journal"), first_line_ + journal_line(state_));
+  } catch (const InputError& error) {
+    throw RunError("{}", error.what());
+  }
+  journal_ = FileDescriptor(::open(path_of("journal").c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  if (!journal_.is_open()) throw RunError("cannot write the checkpoint {}: {}", name_, system_error_text());
+  journal_bytes_ = 0;
+}
+
+Json run_identity(const Question& question, const Json& method, const RunSettings& settings) {
+  Json identity{{"question", question.key()}};
+  identity.update(method);
+  identity["shard"] =
+      settings.shard ? fmt::format("{}/{}", settings.shard->index, settings.shard->count) : "none";
+  return identity;
+}
+
+void announce_how_to_carry_on(const std::string& checkpoint_folder) {
+  set_stop_message(checkpoint_folder.empty()
+                       ? "ktour: stopped with no result; with --checkpoint DIR a stopped run can carry on"
+                       : "ktour: stopped; run the same command to carry on from the checkpoint " +
+                             in_quotes(checkpoint_folder));
+}
+
+}  // namespace ktour

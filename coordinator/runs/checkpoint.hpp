@@ -1,0 +1,48 @@
+// A checkpoint folder: a lock, and a journal of the run's state.
+//
+// Each line of the journal is a checksum, a space and a JSON object. The first says which run it belongs to.
+// Every later one is a whole state, so any sound line can be resumed from and a damaged one is just skipped.
+#pragma once
+
+#include <filesystem>
+
+#include "common/file_descriptor.hpp"
+#include "coordinator/output/json.hpp"
+#include "coordinator/runs/run_settings.hpp"
+
+namespace ktour {
+
+class Checkpoint {
+ public:
+  // Throws InputError if the folder cannot be used, is in use, or belongs to a run with another `identity`.
+  Checkpoint(const std::string& folder, const Json& identity);
+
+  // The newest sound state; null for a new run.
+  const Json& state() const { return state_; }
+
+  // On the disk when it returns.
+  void save(const Json& state);
+
+  std::filesystem::path path_of(const std::string& name) const { return folder_ / name; }
+  const std::string& name() const { return name_; }
+
+ private:
+  void load(const Json& identity);
+  void rewrite();
+
+  std::filesystem::path folder_;
+  std::string name_;  // for messages
+  FileDescriptor lock_;
+  FileDescriptor journal_;
+  std::string first_line_;
+  std::size_t journal_bytes_ = 0;
+  Json state_;
+};
+
+// What a checkpoint must share with the run that resumes it.
+Json run_identity(const Question& question, const Json& method, const RunSettings& settings);
+
+// Says what a stop signal prints: how to carry on, or how to be able to.
+void announce_how_to_carry_on(const std::string& checkpoint_folder);
+
+}  // namespace ktour

@@ -1,0 +1,31 @@
+#include "coordinator/runs/progress.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/text.hpp"
+#include "coordinator/output/log.hpp"
+
+namespace ktour {
+
+Progress::~Progress() {
+  if (wanted_) show_status_line("");
+}
+
+void Progress::show(double fraction, double units_done, std::string_view unit) {
+  constexpr double kSecondsBetweenLogs = 5;
+  fraction = std::clamp(fraction, 0.0, 0.999);
+  const double elapsed = running_.seconds();
+  const double gained = fraction - first_fraction_;
+  const std::string left =
+      gained > 0 ? "about " + rough_duration(std::ceil(elapsed * (1 - fraction) / gained)) : "unknown time";
+  const std::string line = fmt::format("{:.1f}%, {} {}/s, {} left", 100 * fraction,
+                                       rough_number(units_done / elapsed), unit, left);
+  if (since_logged_.seconds() >= kSecondsBetweenLogs) {
+    log_debug("after {:.0f} s: {}", elapsed, line);
+    since_logged_.restart();
+  }
+  show_status_line(line);
+}
+
+}  // namespace ktour

@@ -1,0 +1,48 @@
+#include "coordinator/runs/totals.hpp"
+
+#include "common/errors.hpp"
+#include "common/text.hpp"
+
+namespace ktour {
+
+void add_sums(Sums& total, const Sums& part) {
+  if (total.size() != part.size())
+    throw InputError("a stored result has {} sums, not {}", part.size(), total.size());
+  for (std::size_t i = 0; i < part.size(); ++i) total[i] += part[i];
+}
+
+Json sums_json(const Sums& sums) {
+  Json json = Json::array();
+  for (const BigCount& sum : sums) json.push_back(sum.str());
+  return json;
+}
+
+Sums sums_from_json(const Json& json) {
+  Sums sums;
+  for (const Json& item : json) {
+    const std::string digits = item.is_string() ? item.get<std::string>() : item.dump();
+    // Boost would read a leading zero as octal.
+    if (digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos ||
+        (digits[0] == '0' && digits != "0")) {
+      throw InputError("{} is not a count", in_quotes(digits));
+    }
+    sums.emplace_back(digits);
+  }
+  return sums;
+}
+
+Totals totals_from_directed(const Question& question, const BigCount& directed) {
+  return {directed, divide_exactly(directed, question.reversible() ? 2 : 1)};
+}
+
+BigCount divide_exactly(const BigCount& count, std::size_t divisor) {
+  if (count % divisor != 0) {
+    throw RunError(
+        "a self-check failed: symmetry requires a sum to be a multiple of {}, and it is not; no total is "
+        "given",
+        divisor);
+  }
+  return count / divisor;
+}
+
+}  // namespace ktour

@@ -1,0 +1,56 @@
+// The answer to a question, and the sums from which a walk or a sweep makes it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/big_count.hpp"
+#include "common/question.hpp"
+#include "coordinator/output/json.hpp"
+
+namespace ktour {
+
+// Parts of a run add their sums place by place; what each place means is the engine's business.
+using Sums = std::vector<BigCount>;
+
+void add_sums(Sums& total, const Sums& part);
+Json sums_json(const Sums& sums);
+Sums sums_from_json(const Json& json);  // throws InputError
+
+struct Totals {
+  BigCount directed;
+  BigCount undirected;
+  std::optional<BigCount> distinct;
+  std::vector<BigCount> by_start;  // for each usable square in order, or empty
+};
+
+Totals totals_from_directed(const Question& question, const BigCount& directed);
+
+// Throws RunError unless the division is exact: a remainder means that a count is wrong.
+BigCount divide_exactly(const BigCount& count, std::size_t divisor);
+
+struct WrittenFile {
+  std::string path;
+  std::string format;
+  std::uint64_t tours = 0;
+  std::uint64_t bytes = 0;
+  std::string checksum;
+};
+
+// What `enumerate`, `count` and `merge` report.
+struct Result {
+  Question question;
+  std::optional<Totals> totals{};  // only when the run is complete
+  Sums sums{};
+  Json method = Json::object();  // all that fixes the meaning of the sums and the split into shards
+  std::optional<WrittenFile> file{};
+  std::string reason{};           // why there is no tour, if that was seen without a search
+  std::string engine{};           // such as "walk, simd kernel"
+  Json details = Json::object();  // more keys for the JSON summary
+  int workers = 0;
+  std::uint64_t tasks = 0;
+  double seconds = 0;
+};
+
+}  // namespace ktour

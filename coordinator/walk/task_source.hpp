@@ -1,0 +1,64 @@
+// Splits the search tree into tasks.
+//
+// The tree is first cut into "units": all prefixes of one length, few enough to hold. Shards share out the
+// units. A task is a unit or, for a deeper split, a prefix below one, made only when it is needed. A listing
+// takes the units in order. A count shuffles them, so that what is done is a fair sample of what is left.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "agent/walk/probe.hpp"
+#include "agent/walk/walk_worker.hpp"
+#include "coordinator/walk/walk_settings.hpp"
+
+namespace ktour {
+
+// A checkpoint stores this, so that it resumes under any workers, depth or kernel.
+struct Split {
+  std::size_t unit_length = 0;
+  std::size_t task_length = 0;
+  bool pruned = true;
+};
+
+Split choose_split(const WalkPlan& plan, const WalkSettings& settings, const TreeEstimate& estimate);
+
+// A place among the tasks: all before `unit` are behind it, and those in `unit` up to `last`.
+struct TaskPlace {
+  std::size_t unit = 0;
+  Path last;
+};
+
+class TaskSource {
+ public:
+  TaskSource(const WalkPlan& plan, const Split& split, const WalkSettings& settings);
+
+  std::optional<Path> next();
+  const TaskPlace& place() const { return place_; }
+  void go_to(const TaskPlace& place);
+
+  bool many_left(std::size_t workers) const;
+  std::span<const Path> units() const { return units_; }
+
+  // The estimated share of all the work that lies behind a place, and that a task has yet to do.
+  double share_behind(const TaskPlace& place);
+  double share_left(std::size_t unit, const WalkTask& task);
+
+ private:
+  struct Stretch {
+    double from;
+    double to;
+  };
+  Stretch stretch_of(std::size_t unit, const Path& path);
+  void weigh_units();
+
+  WalkTree tree_;
+  Split split_;
+  bool shuffled_;
+  std::vector<Path> units_;
+  TaskPlace place_;
+  std::optional<SubtreeScan> scan_;
+  std::vector<double> share_before_;  // by unit; worked out when first needed
+};
+
+}  // namespace ktour

@@ -1,0 +1,159 @@
+#include "coordinator/walk/walk_job.hpp"
+
+#include "common/errors.hpp"
+#include "common/text.hpp"
+#include "common/wire.hpp"
+#include "coordinator/output/log.hpp"
+#include "coordinator/output/signals.hpp"
+#include "coordinator/walk/walk_totals.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr double kSecondsBetweenSaves = 1;
+
+Path path_from(const WalkPlan& plan, const std::string& spelling) {
+  Path path;
+  for (const auto name : split(spelling, " ")) {
+    if (path.length == plan.size())
+      throw InputError("the checkpoint holds a path that is longer than a tour");
+    if (!name.empty())
+      path.push(plan.graph.vertex(plan.question.board.usable_cell(name, "in the checkpoint,")));
+  }
+  return path;
+}
+
+}  // namespace
+
+Split saved_split(const Json& state) {
+  return {state.at("unit_length"), state.at("task_length"), state.at("pruned")};
+}
+
+WalkJob::WalkJob(const WalkPlan& plan, const WalkSettings& settings, const Split& split, ListingFile* file,
+                 Checkpoint* checkpoint)
+    : plan_(plan),
+      settings_(settings),
+      split_(split),
+      file_(file),
+      checkpoint_(checkpoint),
+      source_(plan, split, settings),
+      sums_(empty_walk_sums(plan)),
+      progress_(settings.run.shows_progress) {}
+
+std::uint64_t WalkJob::run() {
+  std::optional<StopDelay> delay;
+  if (checkpoint_ != nullptr) delay.emplace();
+  const auto encoding = file_ != nullptr ? std::optional(file_->encoding()) : std::nullopt;
+  const MakeWorker make_worker = [&] {
+    return make_walk_worker(plan_, settings_.kernel, encoding, *counters_);
+  };
+  return run_pool(*this, make_worker, settings_.run.workers, settings_.run.trace);
+}
+
+std::optional<TaskId> WalkJob::next_task() {
+  if (handed_out_ < next_id_) return handed_out_++;
+  if (waiting_bytes_ >= kWindowBytes || !source_.next()) return std::nullopt;
+  open_.emplace(next_id_++, OpenTask{source_.place()});
+  return handed_out_++;
+}
+
+std::string WalkJob::task_bytes(TaskId task) const {
+  return std::string(bytes_of(WalkTask{open_.at(task).place.last, open_.at(task).received}));
+}
+
+std::string WalkJob::task_name(TaskId task) const {
+  return in_quotes(plan_.spell(open_.at(task).place.last));
+}
+
+bool WalkJob::has_room_for(TaskId task) const {
+  return waiting_bytes_ < kWindowBytes || task == open_.begin()->first;
+}
+
+bool WalkJob::tasks_are_plentiful() const {
+  return source_.many_left(static_cast<std::size_t>(settings_.run.workers));
+}
+
+void WalkJob::take_piece(TaskId id, std::string_view piece, bool last) {
+  OpenTask& task = open_.at(id);
+  std::string_view front = piece;
+  task.received = take_value<WalkPiece>(front).done;
+  task.finished = last;
+  if (file_ != nullptr && id != open_.begin()->first) {
+    task.waiting.emplace_back(piece);
+    waiting_bytes_ += piece.size();
+    return;
+  }
+  account(task, piece);
+  if (last) open_.erase(id);
+  if (last && file_ != nullptr) release_in_order();
+}
+
+void WalkJob::account(OpenTask& task, std::string_view piece) {
+  const auto found = take_value<WalkPiece>(piece);
+  add_walk_piece(sums_, plan_, plan_.start_of(task.place.last), found);
+  if (file_ != nullptr) file_->append(piece, found.written);
+  task.accounted = found.done;
+}
+
+void WalkJob::release_in_order() {
+  for (; !open_.empty(); open_.erase(open_.begin())) {
+    OpenTask& task = open_.begin()->second;
+    for (; !task.waiting.empty(); task.waiting.pop_front()) {
+      account(task, task.waiting.front());
+      waiting_bytes_ -= task.waiting.front().size();
+    }
+    if (!task.finished) return;
+  }
+}
+
+void WalkJob::tick() {
+  const bool stopping = stop_requested();
+  if (stopping || since_save_.seconds() >= kSecondsBetweenSaves) save();
+  if (stopping) stop_now();
+  if (progress_.due()) progress_.show(share_done(), static_cast<double>(counters_->tours), "tours");
+}
+
+double WalkJob::share_done() {
+  double share = source_.share_behind(source_.place());
+  for (const auto& [id, task] : open_) {
+    if (!task.finished) share -= source_.share_left(task.place.unit, {task.place.last, task.received});
+  }
+  if (file_ == nullptr || !settings_.output->limit) return share;
+  return std::max(share, static_cast<double>(file_->tours()) / static_cast<double>(*settings_.output->limit));
+}
+
+void WalkJob::save() {
+  if (checkpoint_ == nullptr) return;
+  // A listing keeps only what is in its file: the first open task's beginning, and nothing after it.
+  const bool only_first = file_ != nullptr && !open_.empty();
+  const TaskPlace& place = only_first ? open_.begin()->second.place : source_.place();
+  Json open = Json::array();
+  for (const auto& [id, task] : open_) {
+    open.push_back({{"unit", task.place.unit},
+                    {"prefix", plan_.spell(task.place.last)},
+                    {"done", plan_.spell(task.accounted)}});
+    if (only_first) break;
+  }
+  Json state{{"unit_length", split_.unit_length}, {"task_length", split_.task_length},
+             {"pruned", split_.pruned},           {"unit", place.unit},
+             {"last", plan_.spell(place.last)},   {"open", open},
+             {"sums", sums_json(sums_)}};
+  if (file_ != nullptr) state["file"] = file_->synced_state();
+  checkpoint_->save(state);
+  since_save_.restart();
+}
+
+void WalkJob::restore(const Json& state) {
+  add_sums(sums_, sums_from_json(state.at("sums")));
+  source_.go_to({state.at("unit"), path_from(plan_, state.at("last"))});
+  for (const Json& task : state.at("open")) {
+    const Path done = path_from(plan_, task.at("done"));
+    open_.emplace(next_id_++, OpenTask{{task.at("unit"), path_from(plan_, task.at("prefix"))}, done, done});
+  }
+  const double share = share_done();
+  progress_.began_at(share);
+  log_info("carrying on from the checkpoint {}, about {:.0f}% done", checkpoint_->name(),
+           100 * std::max(share, 0.0));
+}
+
+}  // namespace ktour

@@ -1,0 +1,70 @@
+// The walk as the pool's job: hands out subtrees, sums their pieces, and writes tours in order.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "common/shared_memory.hpp"
+#include "coordinator/pool/job.hpp"
+#include "coordinator/runs/checkpoint.hpp"
+#include "coordinator/runs/progress.hpp"
+#include "coordinator/walk/listing_file.hpp"
+#include "coordinator/walk/task_source.hpp"
+
+namespace ktour {
+
+// The split that a checkpoint's state was made with.
+Split saved_split(const Json& state);
+
+class WalkJob final : public Job {
+ public:
+  // The file and the checkpoint may be null. Everything given must outlive the job.
+  WalkJob(const WalkPlan& plan, const WalkSettings& settings, const Split& split, ListingFile* file,
+          Checkpoint* checkpoint);
+
+  void restore(const Json& state);
+  void save();
+
+  // Returns the number of tasks.
+  std::uint64_t run();
+  const Sums& sums() const { return sums_; }
+
+  std::optional<TaskId> next_task() override;
+  std::string task_bytes(TaskId task) const override;
+  std::string task_name(TaskId task) const override;
+  void take_piece(TaskId task, std::string_view piece, bool last) override;
+  bool has_room_for(TaskId task) const override;
+  bool tasks_are_plentiful() const override;
+  bool satisfied() const override { return file_ != nullptr && file_->full(); }
+  void tick() override;
+
+ private:
+  struct OpenTask {
+    TaskPlace place;   // `last` is the task's prefix
+    Path received{};   // where a retry begins
+    Path accounted{};  // up to where the sums and the file hold it
+    bool finished = false;
+    std::deque<std::string> waiting{};  // pieces that came before their turn
+  };
+
+  void account(OpenTask& task, std::string_view piece);
+  void release_in_order();
+  double share_done();
+
+  const WalkPlan& plan_;
+  const WalkSettings& settings_;
+  Split split_;
+  ListingFile* file_;
+  Checkpoint* checkpoint_;
+  TaskSource source_;
+  Shared<WalkCounters> counters_;
+  Sums sums_;
+  std::map<TaskId, OpenTask> open_;
+  TaskId next_id_ = 0;
+  TaskId handed_out_ = 0;  // behind next_id_ while restored tasks wait
+  std::size_t waiting_bytes_ = 0;
+  Progress progress_;
+  Stopwatch since_save_;
+};
+
+}  // namespace ktour
