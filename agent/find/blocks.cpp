@@ -31,7 +31,7 @@ struct Division {
 };
 
 Division divide(int length, int start, int breadth) {
-  constexpr int kMargin = 2;                     // keeps the start off the moves that blocks replace
+  constexpr int kMargin = 3;  // a start next to two corners would force the tour to end in one
   const int least_core = breadth == 3 ? 12 : 8;  // shorter ones lack tours from some squares
   Division division{std::max(start - kMargin, 0) / kBlockLength, 0,
                     std::max(length - 1 - start - kMargin, 0) / kBlockLength};

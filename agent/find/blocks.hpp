@@ -1,6 +1,6 @@
 // Builds a knight's tour of a large rectangle from small blocks, in time linear in its squares.
 //
-// A core of at most 19x19 around the start is toured by search. Blocks eight squares long are then added in a
+// A core of at most 21x21 around the start is toured by search. Blocks eight squares long are then added in a
 // line to its left and right, and in lines up and down from all of those. A corner has only two moves, so
 // every tour that does not end there uses both. A new block replaces one such move of its neighbour by a
 // detour through all its own squares, and offers its far corner to the next. Equal blocks share their
