@@ -84,7 +84,7 @@ Tour SearchSpace::tour_of(const Path& path) const {
   Tour tour(path.size());
   std::ranges::transform(path, tour.begin(), [&](Vertex vertex) { return graph_.cell(vertex); });
   if (question_.closed) {
-    std::ranges::rotate(tour, std::ranges::find(tour, question_.anchor()));
+    std::rotate(tour.begin(), std::ranges::find(tour, question_.anchor()), tour.end());
   } else if (tour.back() == question_.start || tour.front() == question_.end) {
     std::ranges::reverse(tour);
   }
