@@ -37,6 +37,9 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
+  // Roots must have no more than this.
+  virtual std::size_t most_squares_left() const { return kMostWalkSquares; }
+
   // Fills an empty harvest. Gives up and returns false after about `budget` positions.
   virtual bool search(std::span<const Root> roots, std::uint64_t budget, Harvest& harvest) = 0;
 };

@@ -75,14 +75,13 @@ LaneLayout::LaneLayout(const WalkPlan& plan, bool ordered) {
   halved = try_halved(*this, plan, false) || (!ordered && try_halved(*this, plan, true));
   if (!halved) lay_out_whole(*this, plan);
   for (Vertex v = 0; v < plan.size(); ++v) vertex_at[colour_of[v]][bit_of[v]] = static_cast<std::uint8_t>(v);
-}
-
-std::uint64_t LaneLayout::lane_bits(Bitboard set, unsigned colour) const {
-  std::uint64_t bits = 0;
-  for (; set != 0; set = without_lowest(set)) {
-    bits |= colour_of[lowest(set)] == colour ? only(bit_of[lowest(set)]) : 0;
+  for (Vertex byte = 0; byte < bits_of_byte.size(); ++byte) {
+    for (Bitboard set = 1; set < bits_of_byte[byte].size(); ++set) {
+      const Vertex v = 8 * byte + lowest(set);
+      bits_of_byte[byte][set] =
+          bits_of_byte[byte][without_lowest(set)] | only(bit_of[v] + 32U * colour_of[v]);
+    }
   }
-  return bits;
 }
 
 }  // namespace ktour

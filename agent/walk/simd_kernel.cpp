@@ -4,8 +4,10 @@
 // packed back. The pruning is that of walk_tree.hpp.
 #include "agent/walk/simd_kernel.hpp"
 
+#include <utility>
+
 #include "agent/walk/lane_layout.hpp"
-#include "agent/walk/trail.hpp"
+#include "agent/walk/packed_tours.hpp"
 
 // The stacks need a vector width that is known at compile time.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
@@ -24,6 +26,8 @@ class SimdKernel final : public Kernel {
  public:
   SimdKernel(const WalkPlan& plan, const LaneLayout& layout) : length_(plan.size()), layout_(layout) {}
 
+  std::size_t most_squares_left() const override { return kListing ? Packed::kMostLeft : kMostWalkSquares; }
+
   bool search(std::span<const Root> roots, std::uint64_t budget, Harvest& harvest) override {
     const Bitboard ends = roots.front().position.ends;
     if (ends == 0) return true;
@@ -31,20 +35,28 @@ class SimdKernel final : public Kernel {
     budget_ = budget;
     end_colour_ = layout_.colour_of[lowest(ends)];
     ends_ = static_cast<Lane>(layout_.lane_bits(ends, end_colour_));
-    if constexpr (kListing) trail_.restart(kMostRoots + budget + 4 * kBlock);
+    tours_.clear();
+    end_counts_ = {};
     for (Stack& stack : stacks_) stack.size = 0;
     for (std::size_t i = 0; i < roots.size(); ++i) push_root(roots[i].position, i);
 
     for (std::size_t left = length_; left > 0; --left) {
       if (!drain(left, 1)) return false;
     }
-    if constexpr (kListing) trail_.list_tours(roots, layout_, length_, harvest.tours);
+    if constexpr (kListing) {
+      tours_.unpack(roots, layout_, length_, harvest.tours);
+    } else {
+      for (Lane rest = ends_; rest != 0; rest &= rest - 1) {
+        harvest.by_end[layout_.vertex_at[end_colour_][lowest(rest)]] = end_counts_.count(lowest(rest));
+      }
+    }
     return true;
   }
 
  private:
   using L = Lanes<Lane>;
   using V = typename L::Vector;
+  using Packed = PackedTours<Lane>;
   static constexpr bool kHalved = L::kHalved;
   static constexpr std::size_t kBlock = 256;  // positions moved in one go; the busy stacks stay in the cache
   static constexpr std::size_t kRoom = 2 * kBlock + 2 * 16;
@@ -54,7 +66,7 @@ class SimdKernel final : public Kernel {
         64) Lane entering[kRoom];  // unvisited squares of the next square's colour; all of them unless halved
     alignas(64) Lane others[kRoom];  // only if halved
     alignas(64) Lane untried[kRoom];
-    alignas(64) Lane link[kRoom];  // only if listing
+    alignas(64) Lane path[kListing ? Packed::kWords : 1][kListing ? kRoom : 1];
     std::size_t size;
   };
 
@@ -69,7 +81,11 @@ class SimdKernel final : public Kernel {
     stack.entering[stack.size] = static_cast<Lane>(layout_.lane_bits(at.left, colour_at(left)));
     stack.others[stack.size] = static_cast<Lane>(layout_.lane_bits(at.left, colour_at(left) ^ 1U));
     stack.untried[stack.size] = static_cast<Lane>(layout_.lane_bits(moves, colour_at(left)));
-    stack.link[stack.size++] = static_cast<Lane>(2 * index);
+    if constexpr (kListing) {
+      for (std::size_t word = 0; word < Packed::kWords; ++word)
+        stack.path[word][stack.size] = word == 0 ? Packed::first_word(index) : 0;
+    }
+    ++stack.size;
   }
 
   // Works on a stack until it holds fewer than `least`, and on those below it as they fill.
@@ -93,13 +109,13 @@ class SimdKernel final : public Kernel {
   void reap() {
     Stack& stack = stacks_[1];
     if constexpr (kListing) {
-      for (std::size_t i = 0; i < stack.size; ++i) trail_.add_last_move(stack.link[i], stack.untried[i]);
-    } else {
-      const std::size_t padded = pad(stack);
-      for (Lane rest = ends_; rest != 0; rest &= rest - 1) {
-        harvest_->by_end[layout_.vertex_at[end_colour_][lowest(rest)]] +=
-            L::count_bit(stack.untried, padded, lowest(rest));
+      for (std::size_t i = 0; i < stack.size; ++i) {
+        std::array<Lane, Packed::kWords> words{};
+        for (std::size_t word = 0; word < words.size(); ++word) words[word] = stack.path[word][i];
+        tours_.add(words, lowest(stack.untried[i]));
       }
+    } else {
+      end_counts_.add(stack.untried, pad(stack));
     }
     harvest_->positions += std::exchange(stack.size, 0);
   }
@@ -117,14 +133,11 @@ class SimdKernel final : public Kernel {
     const std::size_t first = stack.size > kBlock ? stack.size - kBlock : 0;
     const std::size_t last = stack.size >= kBlock ? stack.size : pad(stack);
     harvest_->positions += last - first;
-    std::size_t move_number = kListing ? trail_.extend(last - first) : 0;
-    Lane* const trail_links = trail_.links();
-    Lane* const trail_squares = trail_.squares();
 
     const Mover<Lane> mover(layout_, colour_at(left), ends_);
     std::size_t kept = first;
     std::size_t born = below.size;
-    for (std::size_t i = first; i < last; i += L::kWidth, move_number += L::kWidth) {
+    for (std::size_t i = first; i < last; i += L::kWidth) {
       const V entering = L::load(stack.entering + i);
       const V untried = L::load(stack.untried + i);
       const V spare = L::without_lowest(untried);
@@ -136,11 +149,15 @@ class SimdKernel final : public Kernel {
       const Packer<Lane> keep(spare);
       const Packer<Lane> bear(moves);
       if constexpr (kListing) {
-        L::store(L::load(stack.link + i), trail_links + move_number);
-        L::store(square, trail_squares + move_number);
-        const V follows = L::even_numbers_from(move_number);
-        keep.pack(follows + L::all(1), stack.link + kept);
-        bear.pack(follows, below.link + born);
+        // Words after the one being filled are not carried yet.
+        const std::size_t newest = Packed::word_at(left);
+        const bool begins_word = Packed::word_at(left + 1) != newest;
+        for (std::size_t word = 0; word <= newest; ++word) {
+          const V bits = word == newest && begins_word ? L::zero() : L::load(stack.path[word] + i);
+          keep.pack(bits, stack.path[word] + kept);
+          bear.pack(word == newest ? bits | L::bit_number(square) << L::all(Packed::shift_at(left)) : bits,
+                    below.path[word] + born);
+        }
       }
       if constexpr (kRule != Rule::kLastSquare) {
         bear.pack(ahead, below.entering + born);
@@ -163,7 +180,8 @@ class SimdKernel final : public Kernel {
   Lane ends_ = 0;
   std::uint64_t budget_ = 0;
   Harvest* harvest_ = nullptr;
-  Trail<Lane> trail_;
+  Packed tours_;
+  BitCounter<Lane> end_counts_;
   std::array<Stack, kMostWalkSquares + 1> stacks_{};  // by squares left
 };
 

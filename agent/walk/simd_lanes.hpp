@@ -30,19 +30,45 @@ struct Lanes {
   static HWY_INLINE Mask empty(Vector v) { return hn::Eq(v, zero()); }
   static HWY_INLINE Vector without_lowest(Vector v) { return v & (v - all(1)); }
 
-  // 2n, 2n+2, 2n+4, ...
-  static HWY_INLINE Vector even_numbers_from(std::size_t n) {
-    return hn::ShiftLeft<1>(hn::Iota(Tag(), 0) + all(n));
+  static HWY_INLINE Vector bit_number(Vector one_bit) { return hn::PopulationCount(one_bit - all(1)); }
+};
+
+// Counts, for each bit, the lanes that have it. Eight vectors of byte-sized counters do most of the adding.
+template <class Lane>
+class BitCounter {
+  using L = Lanes<Lane>;
+
+ public:
+  // `size` is a whole number of vectors.
+  HWY_INLINE void add(const Lane* lanes, std::size_t size) {
+    for (std::size_t i = 0; i < size; i += L::kWidth) {
+      auto bits = L::load(lanes + i);
+      for (auto& counters : bytes_) {
+        L::store(L::load(counters) + (bits & L::all(0x0101010101010101)), counters);
+        bits = hn::ShiftRight<1>(bits);
+      }
+      if (++added_ == UINT8_MAX) carry();
+    }
   }
 
-  // How many of `size` lanes, a whole number of vectors, have that bit.
-  static HWY_INLINE std::uint64_t count_bit(const Lane* lanes, std::size_t size, unsigned bit) {
-    const Vector wanted = all(only(bit));
-    std::uint64_t count = 0;
-    for (std::size_t i = 0; i < size; i += kWidth)
-      count += hn::CountTrue(Tag(), hn::Eq(load(lanes + i), wanted));
-    return count;
+  std::uint64_t count(unsigned bit) {
+    if (added_ > 0) carry();
+    return totals_[bit];
   }
+
+ private:
+  void carry() {
+    for (std::size_t bit = 0; bit < 8 * sizeof(Lane); ++bit) {
+      const auto bytes = (L::load(bytes_[bit % 8]) >> L::all(bit / 8 * 8)) & L::all(UINT8_MAX);
+      totals_[bit] += hn::GetLane(hn::SumOfLanes(typename L::Tag(), bytes));
+    }
+    for (auto& counters : bytes_) L::store(L::zero(), counters);
+    added_ = 0;
+  }
+
+  alignas(64) Lane bytes_[8][L::kWidth] = {};
+  std::uint64_t totals_[8 * sizeof(Lane)] = {};
+  unsigned added_ = 0;
 };
 
 // Stores the lanes for which another vector is not zero, side by side. It writes a whole vector.
@@ -52,20 +78,31 @@ class Packer {
   using V = typename L::Vector;
 
  public:
-#if HWY_TARGET <= HWY_AVX3 || HWY_TARGET == HWY_SCALAR
-  HWY_INLINE explicit Packer(V chosen) : mask_(hn::Ne(chosen, L::zero())) {}
+#if HWY_TARGET == HWY_SCALAR
+  HWY_INLINE explicit Packer(V chosen) : count_(hn::GetLane(chosen) != 0 ? 1 : 0) {}
+  HWY_INLINE std::size_t count() const { return count_; }
+  HWY_INLINE void pack(V v, Lane* to) const { L::store(v, to); }
+
+ private:
+  std::size_t count_;
+#elif HWY_TARGET <= HWY_AVX3
+  // One compression of the lane numbers serves every vector, since shuffling is cheaper than compressing.
+  HWY_INLINE explicit Packer(V chosen)
+      : mask_(hn::Ne(chosen, L::zero())), order_(hn::Iota(typename L::Tag(), 0)) {
+    // Highway 1.0 compresses 64-bit lanes by a table that GCC 12 rebuilds on every call.
+    order_.raw = L::kHalved
+                     ? _mm512_mask_compress_epi32(order_.raw, mask_.raw, order_.raw)
+                     : _mm512_mask_compress_epi64(order_.raw, static_cast<__mmask8>(mask_.raw), order_.raw);
+  }
   HWY_INLINE std::size_t count() const { return hn::CountTrue(typename L::Tag(), mask_); }
 
   HWY_INLINE void pack(V v, Lane* to) const {
-#if HWY_TARGET != HWY_SCALAR
-    // Highway 1.0 does 64-bit lanes by a table that GCC 12 rebuilds on every call.
-    if constexpr (!L::kHalved) return L::store(V{_mm512_maskz_compress_epi64(mask_.raw, v.raw)}, to);
-#endif
-    L::store(hn::Compress(v, mask_), to);
+    L::store(hn::TableLookupLanes(v, hn::IndicesFromVec(typename L::Tag(), order_)), to);
   }
 
  private:
   typename L::Mask mask_;
+  V order_;
 #else
   // Narrower targets have no instruction for it, and Highway's table has the same fault; this one is static.
   HWY_INLINE explicit Packer(V chosen) { hn::StoreMaskBits(typename L::Tag(), L::empty(chosen), dropped_); }

@@ -24,7 +24,9 @@ Walker::Walker(const WalkPlan& plan, KernelKind kernel, bool listing)
 void Walker::begin(const Path& prefix, const Path& done) {
   prefix_ = prefix;
   done_ = done;
-  root_length_ = std::max<std::size_t>(root_length_, prefix.length);
+  const std::size_t size = tree_.plan().size();
+  shortest_root_ = std::max<std::size_t>(prefix.length, size - std::min(size, kernel_->most_squares_left()));
+  root_length_ = std::max(root_length_, shortest_root_);
   scan_.emplace(tree_, prefix, done);
 }
 
@@ -62,7 +64,7 @@ void Walker::fit_depth() {
   if (harvest_.positions > 2 * batch_positions_ && root_length_ + 1 < tree_.plan().size()) {
     ++root_length_;
   } else if (harvest_.positions < batch_positions_ / 2 && roots_.size() == kMostRoots &&
-             root_length_ > prefix_.length) {
+             root_length_ > shortest_root_) {
     --root_length_;
   }
 }

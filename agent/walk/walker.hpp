@@ -33,6 +33,7 @@ class Walker {
   std::uint64_t batch_positions_;
   std::uint64_t budget_;
   std::size_t root_length_;
+  std::size_t shortest_root_ = 0;
   Path prefix_;
   Path done_;
   std::optional<SubtreeScan> scan_;

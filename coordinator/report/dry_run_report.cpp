@@ -6,6 +6,7 @@
 #include "common/text.hpp"
 #include "coordinator/output/json.hpp"
 #include "coordinator/output/output_file.hpp"
+#include "coordinator/sweep/sweep.hpp"
 #include "coordinator/walk/task_source.hpp"
 #include "coordinator/walk/walk_forecast.hpp"
 
@@ -80,6 +81,29 @@ std::string walk_dry_run(std::string_view command, const Question& question, con
                     rough_number(forecast.tours_written), listing_name(output->listing),
                     room ? "; the disk has " + rough_bytes(static_cast<double>(*room)) + " free" : ""));
   }
+  return report.str(as_json);
+}
+
+std::string count_dry_run(const Question& question, const SweepSettings& settings, const Count& count,
+                          bool as_json) {
+  if (!count.obstacle() && count.sweep() == nullptr)
+    return walk_dry_run("count", question, count.walk_settings(), as_json);
+  PlanReport report("count", question, settings.run.workers);
+  if (count.obstacle()) {
+    report.no_tour(*count.obstacle());
+    return report.str(as_json);
+  }
+  const PassCost cost = count.sweep()->cost();
+  const double bytes = cost.bytes(settings.run.workers);
+  report.fact("engine", "sweep", "engine", "sweep");
+  report.fact("passes", count.sweep()->passes(), "passes", std::to_string(count.sweep()->passes()));
+  report.estimate("work", cost.work, "work",
+                  fmt::format("{}; the largest layer has {} counters", rough_number(cost.work),
+                              rough_number(cost.peak_states)));
+  report.estimate("memory_bytes", bytes, "memory",
+                  fmt::format("{} of a budget of {}", rough_bytes(bytes),
+                              rough_bytes(static_cast<double>(settings.memory))));
+  report.time(cost.seconds(settings.run.workers));
   return report.str(as_json);
 }
 

@@ -1,0 +1,159 @@
+// Adds one block of counters into another through a relink. This is where a sweep spends its time.
+//
+// A small block goes by a table. A large one is taken apart by the partner of end 0, so that all tables
+// together fit in the cache however many ends there are.
+#pragma once
+
+#include <algorithm>
+
+#include "agent/sweep/pairings.hpp"
+
+namespace ktour {
+
+// A counter is `digits` values of type Digit; kDigits is that number, or 0 if it is known only at run time.
+// Sums are kept digit by digit in 64 bits, and carried later.
+template <class Digit, std::size_t kDigits>
+class BlockAdder {
+ public:
+  BlockAdder(RelinkTables& tables, std::size_t digits) : tables_(tables), digits_(digits) {}
+
+  std::size_t digits() const { return kDigits != 0 ? kDigits : digits_; }
+
+  // The counter after the target block is used, and put back as it was.
+  void add(Relink relink, const Digit* source, std::uint64_t* target) {
+    const std::size_t size = pairing_count(relink.ends);
+    if (relink.kind == Relink::kMove && relink.p == relink.q) return add_run(source, target, size);
+    if (relink.kind == Relink::kBegin && relink.p == 0)
+      return add_run(source, target + (relink.q - 1U) * size * digits(), size);
+    // Early in a sweep most large blocks are nearly empty.
+    if (relink.ends >= kMostTableEnds && all_zero(source, size)) return;
+    if (std::max<unsigned>(relink.ends, relink.ends_after()) > kMostTableEnds)
+      return add_in_parts(relink, source, target);
+    if (relink.kind == Relink::kMove)
+      return gather(tables_.ranks({Relink::kMove, relink.ends, relink.q, relink.p}), source, target, size);
+    if (relink.kind == Relink::kBegin || relink.ends == 2)
+      return scatter(tables_.ranks(relink), source, target, size);
+    std::uint64_t* const beyond = target + pairing_count(relink.ends_after()) * digits();
+    std::array<std::uint64_t, kDigits> saved{};
+    if constexpr (kDigits == 0) saved_.resize(digits());
+    std::uint64_t* const keep = kDigits == 0 ? saved_.data() : saved.data();
+    std::copy_n(beyond, digits(), keep);
+    scatter(tables_.ranks(relink), source, target, size);
+    std::copy_n(keep, digits(), beyond);
+  }
+
+ private:
+  static Relink relink_of(Relink::Kind kind, unsigned ends, unsigned p, unsigned q) {
+    return {kind, static_cast<std::uint8_t>(ends), static_cast<std::uint8_t>(p),
+            static_cast<std::uint8_t>(q)};
+  }
+
+  // An end's place among those left when end 0 and its partner are taken away.
+  static unsigned place_without(unsigned end, unsigned partner) { return end - (end > partner ? 2 : 1); }
+
+  template <class From>
+  void add_run(const From* __restrict source, std::uint64_t* __restrict target, std::size_t size) const {
+    for (std::size_t i = 0; i < size * digits(); ++i) target[i] += source[i];
+  }
+
+  bool all_zero(const Digit* source, std::size_t size) const {
+    constexpr std::size_t kGroup = 64;
+    std::size_t i = 0;
+    for (; i + kGroup <= size * digits(); i += kGroup) {
+      Digit any = 0;
+      for (std::size_t j = 0; j < kGroup; ++j) any |= source[i + j];
+      if (any != 0) return false;
+    }
+    return std::all_of(source + i, source + size * digits(), [](Digit digit) { return digit == 0; });
+  }
+
+  void gather(const std::uint16_t* ranks, const Digit* source, std::uint64_t* target,
+              std::size_t size) const {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < size; ++i) add_run(source + ranks[i] * digits(), target + i * digits(), 1);
+  }
+
+  void scatter(const std::uint16_t* ranks, const Digit* source, std::uint64_t* target,
+               std::size_t size) const {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < size; ++i) add_run(source + i * digits(), target + ranks[i] * digits(), 1);
+  }
+
+  void add_in_parts(Relink relink, const Digit* source, std::uint64_t* target) {
+    if (relink.kind == Relink::kMove && (relink.p == 0 || relink.q == 0))
+      return move_first_end(relink, source, target);
+    const unsigned p = relink.p;
+    const unsigned q = relink.q;
+    const unsigned rest = relink.ends - 2U;
+    for (unsigned partner = 1; partner < relink.ends; ++partner, source += pairing_count(rest) * digits()) {
+      const auto run_of = [&](unsigned new_partner) {
+        return target + (new_partner - 1) * pairing_count(relink.ends_after() - 2) * digits();
+      };
+      const unsigned after = place_after(relink, partner);
+      if (relink.kind == Relink::kBegin) {
+        add(relink_of(Relink::kBegin, rest, place_without(p, after), place_without(q, after)), source,
+            run_of(after));
+      } else if (relink.kind == Relink::kMove) {
+        const bool moved = partner == p;
+        add(relink_of(Relink::kMove, rest, moved ? 0 : place_without(p, partner),
+                      moved ? 0 : place_without(q, after)),
+            source, run_of(after));
+      } else if (p == 0) {  // end 0 goes, and its partner carries on where q did
+        if (partner != q)
+          add(relink_of(Relink::kMove, rest, place_without(q, partner), after), source, target);
+      } else if (partner == p || partner == q) {  // end 0 carries on where the other one did
+        add(relink_of(Relink::kMove, rest, place_without(p + q - partner, partner), 0), source, target);
+      } else {
+        add(relink_of(Relink::kJoin, rest, place_without(p, partner), place_without(q, partner)), source,
+            run_of(after));
+      }
+    }
+  }
+
+  // A move to or from place 0 is a swap of ends 0 and 1, and a move to or from place 1.
+  void move_first_end(Relink relink, const Digit* source, std::uint64_t* target) {
+    const std::size_t size = pairing_count(relink.ends) * digits();
+    if (relink.p + relink.q == 1) {
+      for_swapped_runs(relink.ends, [&](std::size_t from, std::size_t to, std::size_t run) {
+        add_run(source + from, target + to, run);
+      });
+    } else if (relink.p == 0) {
+      auto& swapped = swapped_sources_[relink.ends / 2U];
+      swapped.resize(size);
+      for_swapped_runs(relink.ends, [&](std::size_t from, std::size_t to, std::size_t run) {
+        std::copy_n(source + from, run * digits(), &swapped[to]);
+      });
+      add(relink_of(Relink::kMove, relink.ends, 1, relink.q), swapped.data(), target);
+    } else {
+      auto& unswapped = unswapped_sums_[relink.ends / 2U];
+      unswapped.assign(size, 0);
+      add(relink_of(Relink::kMove, relink.ends, relink.p, 1), source, unswapped.data());
+      for_swapped_runs(relink.ends, [&](std::size_t from, std::size_t to, std::size_t run) {
+        add_run(&unswapped[from], target + to, run);
+      });
+    }
+  }
+
+  // Swapping ends 0 and 1 changes only the first two digits of a rank.
+  template <class Use>
+  void for_swapped_runs(unsigned ends, const Use& use) const {
+    const std::size_t run = pairing_count(ends - 4);
+    const auto start = [&](unsigned first, unsigned second) {
+      return ((first - 1) * pairing_count(ends - 2) + (place_without(second, first) - 1) * run) * digits();
+    };
+    use(0, 0, pairing_count(ends - 2));
+    for (unsigned a = 2; a < ends; ++a) {
+      for (unsigned b = 2; b < ends; ++b) {
+        if (a != b) use(start(a, b), start(b, a), run);
+      }
+    }
+  }
+
+  RelinkTables& tables_;
+  std::size_t digits_;
+  std::vector<std::uint64_t> saved_;
+  std::array<std::vector<Digit>, kMostStrandEnds / 2 + 1> swapped_sources_;
+  std::array<std::vector<std::uint64_t>, kMostStrandEnds / 2 + 1> unswapped_sums_;
+};
+
+}  // namespace ktour

@@ -1,0 +1,67 @@
+#include "agent/sweep/pairings.hpp"
+
+#include <numeric>
+
+namespace ktour {
+namespace {
+
+using Partners = std::array<unsigned, kMostTableEnds>;
+
+Partners pairing_of_rank(std::size_t rank, unsigned ends) {
+  Partners partner{};
+  Partners unpaired{};
+  std::iota(unpaired.begin(), unpaired.end(), 0);
+  for (unsigned first = 0; first < ends; first += 2) {
+    const auto run = static_cast<unsigned>(pairing_count(ends - first - 2));
+    const unsigned chosen = first + 1 + static_cast<unsigned>(rank) / run;
+    rank = static_cast<unsigned>(rank) % run;
+    for (unsigned i = chosen; i > first + 1; --i) std::swap(unpaired[i], unpaired[i - 1]);
+    partner[unpaired[first]] = unpaired[first + 1];
+    partner[unpaired[first + 1]] = unpaired[first];
+  }
+  return partner;
+}
+
+std::size_t rank_of_pairing(const Partners& partner, unsigned ends) {
+  std::size_t rank = 0;
+  for (unsigned end = 0, left = ends; end < ends; ++end) {
+    if (partner[end] < end) continue;
+    std::size_t digit = 0;
+    for (unsigned between = end + 1; between < partner[end]; ++between)
+      digit += partner[between] > end ? 1 : 0;
+    left -= 2;
+    rank += digit * pairing_count(left);
+  }
+  return rank;
+}
+
+std::size_t rank_after(Relink relink, Partners before) {
+  const bool joins = relink.kind == Relink::kJoin;
+  if (joins && before[relink.p] == relink.q) return relink.ends == 2 ? 0 : pairing_count(relink.ends_after());
+  if (joins) {
+    before[before[relink.p]] = before[relink.q];
+    before[before[relink.q]] = before[relink.p];
+  }
+  Partners after{};
+  for (unsigned end = 0; end < relink.ends; ++end) {
+    if (!joins || (end != relink.p && end != relink.q))
+      after[place_after(relink, end)] = place_after(relink, before[end]);
+  }
+  if (relink.kind == Relink::kBegin) {
+    after[relink.p] = relink.q;
+    after[relink.q] = relink.p;
+  }
+  return rank_of_pairing(after, relink.ends_after());
+}
+
+}  // namespace
+
+std::vector<std::uint16_t> RelinkTables::build(Relink relink) {
+  std::vector<std::uint16_t> ranks(pairing_count(relink.ends));
+  for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
+    ranks[rank] = static_cast<std::uint16_t>(rank_after(relink, pairing_of_rank(rank, relink.ends)));
+  }
+  return ranks;
+}
+
+}  // namespace ktour

@@ -1,0 +1,73 @@
+// Plans a sweep on patterns alone. One pass forward and one backward keep the patterns that can lie on a
+// cover of the board by cycles; that gives the exact number of counters in each layer before any counting.
+#pragma once
+
+#include <boost/container_hash/hash.hpp>
+#include <map>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "agent/sweep/pattern_set.hpp"
+
+namespace ktour {
+
+struct Layer {
+  const PatternSet* set = nullptr;
+  double patterns = 0;
+  double states = 0;  // a counter for each pairing of each pattern
+  std::size_t most_strand_ends = 0;
+};
+
+// Valid while its planner lives. Step i leads from layer i to layer i+1.
+struct SweepPlan {
+  std::vector<const Step*> steps;
+  std::vector<Layer> layers;
+
+  bool has_no_tour() const { return layers.front().set->empty(); }
+};
+
+class PlanTooLarge : public std::length_error {
+ public:
+  PlanTooLarge() : std::length_error("the plan is too large") {}
+};
+
+// Shared by the planners of a run. Effort is counted in nodes made, so that limits act alike on every
+// machine.
+struct PlanningBudget {
+  std::uint64_t effort = 0;
+  std::uint64_t most_effort = 0;
+  std::uint64_t most_bytes = 0;  // for one planner
+};
+
+// Equal steps and sets are kept once, so a long strip costs one period, and a restricted plan only what
+// changes.
+class Planner {
+ public:
+  Planner(const MoveGraph& graph, const SquareOrder& order, const TourEnds& ends, PlanningBudget& budget);
+
+  // Throws PlanTooLarge past the budget.
+  SweepPlan plan(std::span<const Restriction> restrictions);
+
+  std::uint64_t bytes() const { return bytes_; }
+
+  // Frees the sets, and with them every plan made so far.
+  void forget();
+
+ private:
+  const PatternSet* keep(PatternSet set);
+  Layer measure(const PatternSet* set);
+
+  PlanningBudget& budget_;
+  bool has_outside_;
+  std::uint64_t bytes_ = 0;
+  std::vector<const Step*> steps_;
+  std::unordered_set<Step, boost::hash<Step>> known_steps_;
+  std::unordered_set<PatternSet, boost::hash<PatternSet>> known_sets_;
+  std::map<std::tuple<const PatternSet*, const Step*, const PatternSet*>, const PatternSet*> known_images_;
+  std::unordered_map<const PatternSet*, Layer> known_layers_;
+};
+
+}  // namespace ktour

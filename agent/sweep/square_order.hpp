@@ -1,0 +1,29 @@
+// The orders in which a sweep can take the squares: line by line, with some order inside each line.
+#pragma once
+
+#include "agent/sweep/step.hpp"
+#include "common/board.hpp"
+
+namespace ktour {
+
+// Checkpoints store these numbers.
+enum class LineOrder {
+  kOutAndBack,  // even places forwards, then odd ones backwards: best for the knight
+  kStraight,
+  kEvensThenOdds,
+};
+constexpr int kLineOrders = 3;
+
+struct OrderChoice {
+  bool by_columns = false;  // the lines are columns, not rows
+  bool backwards = false;   // from the last line to the first
+  bool mirrored = false;    // each line from its other end
+  LineOrder within = LineOrder::kOutAndBack;
+};
+
+SquareOrder square_order(const Board& board, const MoveGraph& graph, const OrderChoice& choice);
+
+// The most squares that the frontier ever holds.
+std::size_t frontier_width(const MoveGraph& graph, const SquareOrder& order);
+
+}  // namespace ktour

@@ -1,0 +1,20 @@
+// A range of boards: "6x1..40", "1..40x6", or "1..8" for squares.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "common/board.hpp"
+
+namespace ktour {
+
+struct NumberedBoard {
+  int number;  // the side that varies
+  Board board;
+};
+
+// Nothing if the text holds no range. Throws InputError.
+std::optional<std::vector<NumberedBoard>> parse_board_range(std::string_view text);
+
+}  // namespace ktour

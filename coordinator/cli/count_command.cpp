@@ -1,0 +1,107 @@
+#include "common/errors.hpp"
+#include "common/text.hpp"
+#include "coordinator/cli/board_range.hpp"
+#include "coordinator/cli/run_options.hpp"
+#include "coordinator/cli/shared_options.hpp"
+#include "coordinator/count.hpp"
+#include "coordinator/output/console.hpp"
+#include "coordinator/output/log.hpp"
+#include "coordinator/pool/machine.hpp"
+#include "coordinator/report/dry_run_report.hpp"
+#include "coordinator/report/result_report.hpp"
+#include "coordinator/runs/checkpoint.hpp"
+#include "coordinator/walk/walk_totals.hpp"
+
+namespace ktour {
+namespace {
+
+std::uint64_t memory_budget_from(const Arguments& arguments) {
+  const auto asked = arguments.size("memory");
+  if (!asked) return default_memory_budget();
+  // A dry run may be planning for another machine.
+  const std::uint64_t safe = available_memory() / 20 * 19;
+  if (*asked <= safe || arguments.has("dry-run")) return *asked;
+  log_warning("--memory is more than is available; keeping to {}", rough_bytes(static_cast<double>(safe)));
+  return safe;
+}
+
+SweepSettings sweep_settings_from(const Arguments& arguments) {
+  SweepSettings settings{run_settings_from(arguments), memory_budget_from(arguments),
+                         arguments.has("by-start"), arguments.has("double-check")};
+  if (const auto seconds = arguments.number("save-every", 0, 1'000'000))
+    settings.seconds_between_layer_saves = static_cast<double>(*seconds);
+  if (settings.by_start && arguments.has("closed"))
+    throw InputError("--by-start is for open tours: a closed tour has no start");
+  return settings;
+}
+
+Engine engine_from(const Arguments& arguments) {
+  const auto name = arguments.text("engine");
+  return name == "walk" ? Engine::kWalk : name == "sweep" ? Engine::kSweep : Engine::kAuto;
+}
+
+void count_one_board(const Question& question, const SweepSettings& settings, const Arguments& arguments,
+                     int number) {
+  Count count(question, settings, engine_from(arguments));
+  if (arguments.has("dry-run")) return print(count_dry_run(question, settings, count, arguments.has("json")));
+  const Result result = count.run();
+  if (const auto label = arguments.text("bfile")) {
+    return print(fmt::format("{} {}\n", number,
+                             count_labelled(result.totals.value(), parse_listing(*label).value()).str()));
+  }
+  print(result_summary("count", result, settings.run.shard, arguments.has("json")));
+}
+
+void count_range(const std::vector<NumberedBoard>& range, const SweepSettings& settings,
+                 const Arguments& arguments) {
+  if (settings.run.shard) throw InputError("--shard takes one board, not a range");
+  if (arguments.has("bfile") && arguments.has("json")) throw InputError("give --bfile or --json, not both");
+  // Refuse before printing anything. Of the last two boards, one may be answered by colours alone.
+  for (const NumberedBoard& entry : range) question_on(entry.board, arguments);
+  for (const NumberedBoard& entry : std::span(range).last(std::min<std::size_t>(2, range.size()))) {
+    const Count planned(question_on(entry.board, arguments), settings, engine_from(arguments));
+  }
+  for (const NumberedBoard& entry : range) {
+    SweepSettings own = settings;
+    if (!own.run.checkpoint.empty())
+      own.run.checkpoint += fmt::format("/{}x{}", entry.board.rows(), entry.board.cols());
+    count_one_board(question_on(entry.board, arguments), own, arguments, entry.number);
+  }
+}
+
+ExitStatus run_count(const Arguments& arguments) {
+  const SweepSettings settings = sweep_settings_from(arguments);
+  announce_how_to_carry_on(settings.run.checkpoint);
+  if (const auto range = arguments.has("mask") ? std::nullopt : parse_board_range(board_operand(arguments))) {
+    count_range(*range, settings, arguments);
+  } else if (arguments.has("bfile")) {
+    throw InputError("--bfile needs a range of boards, such as 6x1..40");
+  } else {
+    count_one_board(question_from(arguments), settings, arguments, 0);
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command count_command() {
+  const Options own{{"by-start", "", "also count the directed tours from each square"},
+                    {"double-check", "", "count again another way, and fail unless both agree"},
+                    {"bfile", "LABEL", "print a range as OEIS lines", {"directed", "undirected"}},
+                    {"memory", "SIZE", "the budget, such as 4G (default: 80% of what is free)"},
+                    {"engine", "ENGINE", "auto takes the cheaper", {"auto", "sweep", "walk"}},
+                    {"save-every", "S", "seconds between checkpoints inside a pass (180)"}};
+  return {"count",
+          Topic::kAllTours,
+          "BOARD",
+          "the exact number of tours, without listing them",
+          "Counts tours exactly by sweeping the board, which reaches far past what can be listed. BOARD is "
+          "ROWSxCOLS or a range, such as 6x1..40, or 1..7 for squares.",
+          join_options({question_options(), own, run_options()}),
+          {{"count 8x8 --closed", "the chessboard's closed tours"},
+           {"count 7x7 --by-start", "a table by start square"},
+           {"count 3x1..30 --bfile directed", "a sequence for the OEIS"}},
+          run_count};
+}
+
+}  // namespace ktour

@@ -1,0 +1,19 @@
+#include "coordinator/fresh_count.hpp"
+
+#include "coordinator/count.hpp"
+#include "coordinator/pool/machine.hpp"
+#include "coordinator/walk/walk_totals.hpp"
+
+namespace ktour {
+
+std::string fresh_count(const Question& question, Listing listing) {
+  // Only the walk counts classes. Otherwise the sweep, where it is chosen, shares nothing with the listing.
+  const Engine engine = listing == Listing::kDistinct ? Engine::kWalk : Engine::kAuto;
+  SweepSettings settings;
+  settings.run.workers = usable_cores();
+  settings.memory = default_memory_budget();
+  const Result result = Count(question, settings, engine).run();
+  return count_labelled(result.totals.value(), listing).str();
+}
+
+}  // namespace ktour

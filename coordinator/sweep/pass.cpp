@@ -1,0 +1,99 @@
+#include "coordinator/sweep/pass.hpp"
+
+#include "agent/sweep/sweep_worker.hpp"
+#include "coordinator/pool/machine.hpp"
+
+namespace ktour {
+namespace {
+
+// How much a square with so many moves adds to the counters' length, in sixteenths of a bit: nine tenths of
+// Bethe's estimate for covers by cycles. Whole numbers keep the sums alike on every processor.
+constexpr std::array<int, 9> kGrowthByMoves{0, 0, 0, 3, 8, 13, 17, 20, 23};
+constexpr double kBitsForFreeEnds = 4;
+
+constexpr double kWorkForEachPattern = 32;
+constexpr double kTypicalSecondsPerWork = 2e-9;
+constexpr double kProgramBytes = 8 << 20;
+
+}  // namespace
+
+Json pass_json(const Pass& pass) {
+  Json restrictions = Json::array();
+  for (const Restriction& r : pass.restrictions) restrictions.push_back({r.layer, r.slot, r.values});
+  return {{"tally", pass.tally},
+          {"by_columns", pass.order.by_columns},
+          {"backwards", pass.order.backwards},
+          {"mirrored", pass.order.mirrored},
+          {"within", pass.order.within},
+          {"starts", pass.starts},
+          {"restrictions", restrictions}};
+}
+
+Pass pass_from_json(const Json& json) {
+  Pass pass{json.at("tally"),
+            {json.at("by_columns"), json.at("backwards"), json.at("mirrored"), json.at("within")},
+            json.at("starts")};
+  for (const Json& r : json.at("restrictions")) pass.restrictions.push_back({r.at(0), r.at(1), r.at(2)});
+  return pass;
+}
+
+double PassCost::bytes(int workers) const {
+  return kProgramBytes + arena_bytes + worker_bytes * std::max(workers, 1);
+}
+
+double PassCost::seconds(int workers) const {
+  return work * kTypicalSecondsPerWork / std::clamp(workers, 1, usable_cores());
+}
+
+PassPlanner::PassPlanner(const Question& question, const MoveGraph& graph, const Tallies& tallies,
+                         const SweepSettings& settings)
+    : question_(question),
+      graph_(graph),
+      tallies_(tallies),
+      counter_bits_(settings.counter_bits),
+      budget_{.most_bytes = settings.memory} {}
+
+void PassPlanner::switch_to(const Pass& pass) {
+  // Older plans make the next one quicker, but their memory counts against the budget.
+  if (planner_ && planner_->bytes() > std::min<std::uint64_t>(budget_.most_bytes / 16, 64 << 20))
+    planner_->forget();
+  const Json kind = pass_json({pass.tally, pass.order, pass.starts});
+  if (kind == planned_kind_) return;
+  const SquareOrder order = square_order(question_.board, graph_, pass.order);
+  const WeightedEnds ends = tallies_.ends(pass.tally, order, pass.starts);
+  planner_.emplace(graph_, order, ends.ends, budget_);
+  planned_kind_ = kind;
+  factor_ = ends.factor;
+  expected_bits_ = {question_.closed ? 0 : kBitsForFreeEnds};
+  for (const Vertex swept : order.swept) {
+    expected_bits_.push_back(expected_bits_.back() +
+                             kGrowthByMoves.at(graph_.neighbours(swept).size()) / 16.0);
+  }
+}
+
+PlannedPass PassPlanner::plan(const Pass& pass) {
+  switch_to(pass);
+  PlannedPass planned{planner_->plan(pass.restrictions), factor_};
+  PassCost& cost = planned.cost;
+  double bytes_before = 0;
+  for (std::size_t i = 0; i < planned.plan.layers.size(); ++i) {
+    const Layer& layer = planned.plan.layers[i];
+    CounterWidth width = CounterWidth::holding(expected_bits_[i], counter_bits_);
+    planned.layer_work.push_back(layer.states * std::max(width.digits, 1U) +
+                                 layer.patterns * kWorkForEachPattern);
+    cost.work += planned.layer_work.back();
+    width.digits += extra_digits_;
+    const double bytes = layer.states * static_cast<double>(width.bytes());
+    if (bytes_before + bytes > cost.arena_bytes) cost.peak_layer = bytes_before > bytes ? i - 1 : i;
+    cost.arena_bytes = std::max(cost.arena_bytes, std::exchange(bytes_before, bytes) + bytes);
+    cost.worker_bytes = std::max(cost.worker_bytes, sweep_worker_bytes(layer, width));
+    cost.states += layer.states;
+    cost.peak_states = std::max(cost.peak_states, layer.states);
+    cost.most_strand_ends = std::max(cost.most_strand_ends, layer.most_strand_ends);
+  }
+  for (double before = planned.layer_work[0]; before < cost.work / 2;)
+    before += planned.layer_work[++cost.middle_layer];
+  return planned;
+}
+
+}  // namespace ktour

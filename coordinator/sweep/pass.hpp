@@ -1,0 +1,74 @@
+// A pass is one sweep over the board. A tally is the sum of its passes, whose restrictions part its tours.
+#pragma once
+
+#include "agent/sweep/planner.hpp"
+#include "coordinator/sweep/sweep_settings.hpp"
+#include "coordinator/sweep/tallies.hpp"
+
+namespace ktour {
+
+struct Pass {
+  std::size_t tally = 0;
+  OrderChoice order{};
+  StartChoice starts = StartChoice::kLatest;
+  std::vector<Restriction> restrictions{};
+};
+
+Json pass_json(const Pass& pass);
+Pass pass_from_json(const Json& json);
+
+struct PassCost {
+  double work = 0;  // digits of counters, with an allowance for each pattern; never depends on the machine
+  double states = 0;
+  double peak_states = 0;
+  double arena_bytes = 0;  // two neighbouring layers, at the widths expected
+  double worker_bytes = 0;
+  std::size_t most_strand_ends = 0;
+  std::size_t peak_layer = 0;
+  std::size_t middle_layer = 0;  // half of the work lies before it
+
+  double bytes(int workers) const;  // of all processes
+  double seconds(int workers) const;
+};
+
+struct PlannedPass {
+  SweepPlan plan;
+  unsigned factor = 1;
+  std::vector<double> layer_work;
+  PassCost cost;
+};
+
+// Plans the passes of one question. A plan is valid until the next one is made.
+class PassPlanner {
+ public:
+  // All must outlive it.
+  PassPlanner(const Question& question, const MoveGraph& graph, const Tallies& tallies,
+              const SweepSettings& settings);
+
+  // Throws PlanTooLarge.
+  PlannedPass plan(const Pass& pass);
+
+  // Planning may make this many more nodes.
+  void allow_effort(std::uint64_t nodes) { budget_.most_effort = budget_.effort + nodes; }
+  std::uint64_t effort() const { return budget_.effort; }
+  std::uint64_t bytes() const { return planner_ ? planner_->bytes() : 0; }
+
+  // After counters outgrew their room.
+  void expect_wider_counters() { ++extra_digits_; }
+
+ private:
+  void switch_to(const Pass& pass);
+
+  const Question& question_;
+  const MoveGraph& graph_;
+  const Tallies& tallies_;
+  CounterBits counter_bits_;
+  PlanningBudget budget_;
+  std::uint32_t extra_digits_ = 0;
+  Json planned_kind_;
+  std::optional<Planner> planner_;
+  unsigned factor_ = 1;
+  std::vector<double> expected_bits_;  // by layer
+};
+
+}  // namespace ktour

@@ -1,0 +1,132 @@
+#include "coordinator/sweep/pass_choice.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "agent/sweep/pairings.hpp"
+#include "common/errors.hpp"
+#include "common/text.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr std::size_t kWidestFrontier = 48;
+
+// Another way is tried while planning stays a small part of the whole: a node costs about 50 units of work.
+constexpr double kWorkThatPaysForANode = 2500;
+
+struct MeasuredOrder {
+  OrderChoice choice;
+  std::size_t width;
+};
+
+// Narrowest first.
+std::vector<MeasuredOrder> measured_orders(const Question& question, const MoveGraph& graph) {
+  const Board& board = question.board;
+  const bool columns_shorter =
+      board.box_high().row - board.box_low().row <= board.box_high().col - board.box_low().col;
+  std::vector<MeasuredOrder> orders;
+  for (const bool by_columns : {columns_shorter, !columns_shorter}) {
+    for (int within = 0; within < kLineOrders; ++within) {
+      const OrderChoice choice{.by_columns = by_columns, .within = static_cast<LineOrder>(within)};
+      orders.push_back({choice, frontier_width(graph, square_order(board, graph, choice))});
+    }
+  }
+  std::ranges::stable_sort(orders, {}, &MeasuredOrder::width);
+  return orders;
+}
+
+// Each square of the frontier has 0, 1 or 2 moves, and those with one are paired.
+double log10_of_states_bound(std::size_t width) {
+  const auto w = static_cast<double>(width);
+  double largest = 0;
+  for (std::size_t pairs = 0; 2 * pairs <= width; ++pairs) {
+    const auto p = static_cast<double>(pairs);
+    largest = std::max(largest, std::lgamma(w + 1) - std::lgamma(w - 2 * p + 1) - std::lgamma(p + 1) +
+                                    (w - 3 * p) * std::log(2));
+  }
+  return largest / std::log(10);
+}
+
+InputError too_wide(std::size_t width) {
+  const double digits = log10_of_states_bound(width) + std::log10(8);
+  return InputError(
+      "this count is past the limits: its frontier is {} squares wide, too wide to plan within the limits on "
+      "time and memory, and it could need up to {}",
+      width, digits < 18 ? rough_bytes(std::pow(10, digits)) : fmt::format("10^{:.0f} bytes", digits));
+}
+
+// The likeliest first. A second opinion runs the other way, with another order inside each line: on a
+// symmetric board a mere mirror image would be the same computation.
+std::vector<Pass> candidates(const Question& question, const Tallies& tallies, std::size_t tally,
+                             std::vector<MeasuredOrder> orders, const Pass* original) {
+  if (original != nullptr)
+    std::erase_if(orders, [&](const MeasuredOrder& o) { return o.choice.within == original->order.within; });
+  const bool lopsided =
+      !question.board.holes().empty() || (!question.closed && (question.start || question.end));
+  const bool square = question.board.rows() == question.board.cols();
+  std::vector<Pass> passes;
+  for (const MeasuredOrder& order : orders) {
+    if (order.width > orders.front().width + 1 || (square && !lopsided && !order.choice.by_columns)) continue;
+    for (int flips = 0; flips < (lopsided ? 4 : 1); ++flips) {
+      OrderChoice choice = order.choice;
+      choice.backwards = (flips % 2 == 1) != (original != nullptr && !original->order.backwards);
+      choice.mirrored = flips >= 2;
+      for (const StartChoice starts : tallies.start_choices()) passes.push_back({tally, choice, starts});
+    }
+  }
+  return passes;
+}
+
+CostedPass cheapest(const std::vector<Pass>& passes, PassPlanner& planner) {
+  const std::uint64_t effort_before = planner.effort();
+  CostedPass best{passes.front(), planner.plan(passes.front()).cost};
+  const auto rank = [](const PassCost& cost) {
+    return std::pair(cost.most_strand_ends > kMostStrandEnds, cost.work);
+  };
+  try {
+    for (const Pass& pass : std::span(passes).subspan(1)) {
+      if (static_cast<double>(planner.effort() - effort_before) * kWorkThatPaysForANode > best.cost.work)
+        break;
+      const PassCost cost = planner.plan(pass).cost;
+      if (rank(cost) < rank(best.cost)) best = {pass, cost};
+    }
+  } catch (const PlanTooLarge&) {  // the best so far will do
+  }
+  return best;
+}
+
+void check_pass_limits(const PassCost& cost, std::size_t times) {
+  const double work = cost.work * static_cast<double>(times);
+  if (cost.most_strand_ends <= kMostStrandEnds && work <= kMostWork) return;
+  throw InputError(
+      "this count is past the limits: it needs about {} of memory and {} of one core's time, and {}",
+      rough_bytes(cost.bytes(1)), rough_duration(cost.seconds(1) * static_cast<double>(times)),
+      work > kMostWork ? fmt::format("its work is {:.1e} where the limit is {:.0e}", work, kMostWork)
+                       : fmt::format("its frontier has {} strand ends where the limit is {}",
+                                     cost.most_strand_ends, kMostStrandEnds));
+}
+
+}  // namespace
+
+std::vector<CostedPass> choose_passes(const Question& question, const MoveGraph& graph,
+                                      const Tallies& tallies, PassPlanner& planner, std::uint64_t effort) {
+  const auto orders = measured_orders(question, graph);
+  if (orders.front().width > kWidestFrontier) throw too_wide(orders.front().width);
+  std::vector<CostedPass> chosen;
+  for (std::size_t tally = 0; tally < tallies.size(); ++tally) {
+    const auto original = tallies.original_of(tally);
+    planner.allow_effort(effort);
+    try {
+      chosen.push_back(
+          cheapest(candidates(question, tallies, tally, orders, original ? &chosen[*original].pass : nullptr),
+                   planner));
+    } catch (const PlanTooLarge&) {
+      throw too_wide(orders.front().width);
+    }
+    check_pass_limits(chosen.back().cost, tallies.size());
+  }
+  return chosen;
+}
+
+}  // namespace ktour

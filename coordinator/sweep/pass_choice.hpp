@@ -1,0 +1,22 @@
+// Chooses how to sweep each tally: the order of the squares, and which squares stand for the starts.
+// The choice depends on the question alone.
+#pragma once
+
+#include "coordinator/sweep/pass.hpp"
+
+namespace ktour {
+
+struct CostedPass {
+  Pass pass;
+  PassCost cost;
+};
+
+// About three weeks of one core.
+constexpr double kMostWork = 1e15;
+
+// One unrestricted pass for each tally. Throws InputError, with an estimate, if the frontier is too wide to
+// plan with `effort` nodes for each.
+std::vector<CostedPass> choose_passes(const Question& question, const MoveGraph& graph,
+                                      const Tallies& tallies, PassPlanner& planner, std::uint64_t effort);
+
+}  // namespace ktour

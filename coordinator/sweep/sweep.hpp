@@ -1,0 +1,60 @@
+// A count by the frontier sweep: plan the passes, then run them one after another.
+#pragma once
+
+#include <deque>
+
+#include "coordinator/runs/checkpoint.hpp"
+#include "coordinator/sweep/pass_split.hpp"
+
+namespace ktour {
+
+class Progress;
+
+// About two seconds of planning.
+constexpr std::uint64_t kMostPlanningEffort = 20'000'000;
+
+class Sweep {
+ public:
+  // Chooses the passes, whatever the machine. Throws InputError past the limits.
+  // The question, which has no obstacle and at least two squares, and its graph must outlive it.
+  Sweep(const Question& question, const MoveGraph& graph, SweepSettings settings,
+        std::uint64_t planning_effort = kMostPlanningEffort);
+
+  // Splits them to fit the memory. Throws InputError if they cannot.
+  void fit();
+
+  std::size_t passes() const { return todo_.size(); }
+
+  // Of all shards, before any split.
+  double whole_work() const { return whole_work_; }
+
+  // Work and states summed over the passes; the largest of the rest.
+  PassCost cost() const;
+
+  Result run();
+
+ private:
+  void restore(const Json& state);
+  void save(const Json& layer);
+  void run_first_pass(Progress& progress);
+
+  const Question& question_;
+  SweepSettings settings_;
+  Tallies tallies_;
+  PassPlanner planner_;
+  Json method_;
+  std::deque<CostedPass> todo_;
+  Sums sums_;
+  std::optional<Checkpoint> checkpoint_;
+  Json saved_layer_;  // of the first pass in todo_
+  double whole_work_ = 0;
+  double work_done_ = 0;
+  double work_resumed_ = 0;
+  std::uint64_t tasks_ = 0;
+  std::uint64_t passes_done_ = 0;
+};
+
+// The totals of a sweep from its sums and the `method` of its Result.
+Totals sweep_totals_by_method(const Question& question, const Json& method, const Sums& sums);
+
+}  // namespace ktour

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "agent/sweep/counters.hpp"
+#include "coordinator/runs/run_settings.hpp"
+
+namespace ktour {
+
+struct SweepSettings {
+  RunSettings run{};
+  std::uint64_t memory = 0;  // for all processes together
+  bool by_start = false;
+  bool double_check = false;
+  double seconds_between_layer_saves = 180;
+  CounterBits counter_bits{};
+};
+
+}  // namespace ktour

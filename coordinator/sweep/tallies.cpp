@@ -1,0 +1,101 @@
+#include "coordinator/sweep/tallies.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "common/errors.hpp"
+#include "common/symmetry.hpp"
+
+namespace ktour {
+
+Tallies::Tallies(const Question& question, const MoveGraph& graph, bool by_start, bool double_check)
+    : question_(question),
+      graph_(graph),
+      by_start_(by_start && !question.closed),
+      double_check_(double_check) {
+  if (question.closed) return;
+  const auto symmetries = question_symmetries(question);
+  for (Vertex vertex = 0; vertex < graph.size(); ++vertex) {
+    if (!may_start(vertex)) continue;
+    std::vector<Vertex> orbit;
+    for (const Symmetry& symmetry : symmetries) {
+      const Vertex image = graph.vertex(symmetry.motion(graph.cell(vertex)));
+      if (!symmetry.reverses && std::ranges::count(orbit, image) == 0) orbit.push_back(image);
+    }
+    if (std::ranges::min(orbit) == vertex) orbits_.push_back(std::move(orbit));
+  }
+}
+
+bool Tallies::may_start(Vertex vertex) const {
+  if (question_.start) return graph_.cell(vertex) == question_.start;
+  if (graph_.cell(vertex) == question_.end) return false;
+  if (!graph_.two_coloured()) return true;
+  if (graph_.size() % 2 == 1) return graph_.count_of_colour(graph_.colour(vertex)) > graph_.size() / 2;
+  return !question_.end || graph_.colour(vertex) != graph_.colour(graph_.vertex(*question_.end));
+}
+
+std::optional<std::size_t> Tallies::original_of(std::size_t tally) const {
+  return tally < first_round() ? std::nullopt : std::optional(tally - first_round());
+}
+
+std::vector<StartChoice> Tallies::start_choices() const {
+  if (question_.closed || question_.start) return {StartChoice::kLatest};
+  if (by_start_ || question_.end) return {StartChoice::kLatest, StartChoice::kEarliest};
+  if (graph_.two_coloured() && graph_.size() % 2 == 0) return {StartChoice::kLatest, StartChoice::kEarliest};
+  return {StartChoice::kFirstEndMet, StartChoice::kLatest};
+}
+
+WeightedEnds Tallies::ends(std::size_t tally, const SquareOrder& order, StartChoice choice) const {
+  if (question_.closed) return {{}, 2};
+  WeightedEnds result{
+      {std::vector<std::uint8_t>(graph_.size()), std::vector<bool>(graph_.size(), !question_.end)}};
+  auto& weights = result.ends.start_weight;
+  if (question_.end) result.ends.may_end[graph_.vertex(*question_.end)] = true;
+  if (choice == StartChoice::kFirstEndMet) {
+    std::ranges::fill(weights, 1);
+    result.ends.first_met_starts = true;
+    result.factor = 2;
+    return result;
+  }
+
+  // Where the ends differ in colour, the tours that start on one colour are half of all.
+  const bool one_colour =
+      !by_start_ && question_.reversible() && graph_.two_coloured() && graph_.size() % 2 == 0;
+  std::vector<std::int64_t> lateness(graph_.size());
+  for (std::int64_t turn = 0; turn < graph_.size(); ++turn)
+    lateness[order.swept[turn]] = choice == StartChoice::kLatest ? turn : -turn;
+  for (auto orbit : by_start_ ? std::span(orbits_).subspan(tally % first_round(), 1) : std::span(orbits_)) {
+    if (one_colour) std::erase_if(orbit, [&](Vertex v) { return graph_.colour(v) != 0; });
+    if (orbit.empty()) continue;
+    weights[std::ranges::max(orbit, {}, [&](Vertex v) { return lateness[v]; })] =
+        static_cast<std::uint8_t>(orbit.size());
+  }
+  const unsigned common =
+      std::max(1U, std::accumulate(weights.begin(), weights.end(), 0U, std::gcd<unsigned, unsigned>));
+  for (std::uint8_t& weight : weights) weight = static_cast<std::uint8_t>(weight / common);
+  result.factor = common * (one_colour ? 2 : 1);
+  return result;
+}
+
+Totals Tallies::totals(const Sums& sums) const {
+  Sums checked(size());
+  add_sums(checked, sums);
+  BigCount directed;
+  for (std::size_t tally = 0; tally < size(); ++tally) {
+    const auto original = original_of(tally);
+    if (!original) directed += sums[tally];
+    if (original && sums[*original] != sums[tally]) {
+      throw RunError(
+          "the double check failed: two orders of the squares give different counts, so neither is given");
+    }
+  }
+  Totals totals = totals_from_directed(question_, directed);
+  if (by_start_) totals.by_start.resize(graph_.size());
+  for (std::size_t tally = 0; by_start_ && tally < orbits_.size(); ++tally) {
+    for (const Vertex vertex : orbits_[tally])
+      totals.by_start[vertex] = divide_exactly(sums[tally], orbits_[tally].size());
+  }
+  return totals;
+}
+
+}  // namespace ktour

@@ -1,0 +1,47 @@
+// What a count adds up: one tally for the total, or with --by-start one for each orbit of start squares.
+// With --double-check each is taken twice. A count's sums are its tallies' directed tours, in order.
+#pragma once
+
+#include "agent/sweep/square_order.hpp"
+#include "coordinator/runs/totals.hpp"
+
+namespace ktour {
+
+// Symmetry lets one square stand for its orbit as a start. The later or earlier it is swept, the fewer
+// layers must tell apart the tours that have passed their start. Checkpoints store these numbers.
+enum class StartChoice { kLatest, kEarliest, kFirstEndMet };
+
+// A sweep with these ends counts 1/factor of a tally.
+struct WeightedEnds {
+  TourEnds ends;
+  unsigned factor = 1;
+};
+
+class Tallies {
+ public:
+  // The question and the graph must outlive it.
+  Tallies(const Question& question, const MoveGraph& graph, bool by_start, bool double_check);
+
+  std::size_t size() const { return first_round() * (double_check_ ? 2 : 1); }
+
+  // The tally that this one checks, if it is a second opinion.
+  std::optional<std::size_t> original_of(std::size_t tally) const;
+
+  std::vector<StartChoice> start_choices() const;
+  WeightedEnds ends(std::size_t tally, const SquareOrder& order, StartChoice choice) const;
+
+  // Throws RunError if the two rounds disagree.
+  Totals totals(const Sums& sums) const;
+
+ private:
+  std::size_t first_round() const { return by_start_ ? orbits_.size() : 1; }
+  bool may_start(Vertex vertex) const;
+
+  const Question& question_;
+  const MoveGraph& graph_;
+  bool by_start_;
+  bool double_check_;
+  std::vector<std::vector<Vertex>> orbits_;  // of the squares that can start a tour
+};
+
+}  // namespace ktour
