@@ -1,0 +1,26 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <utility>
+
+namespace ktour {
+
+using LineNumber = std::uint64_t;  // from 1
+
+// The file was understood, and what it holds is wrong: status 1. What cannot be understood is an InputError.
+class InvalidFile : public std::runtime_error {
+ public:
+  template <class... Args>
+  InvalidFile(LineNumber line, fmt::format_string<Args...> message, Args&&... args)
+      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)), line_(line) {}
+
+  LineNumber line() const { return line_; }
+
+ private:
+  LineNumber line_;
+};
+
+}  // namespace ktour
