@@ -1,0 +1,103 @@
+#include "coordinator/analysis/statistics.hpp"
+
+#include <bit>
+
+#include "coordinator/analysis/fingerprints.hpp"
+#include "coordinator/analysis/least_member.hpp"
+
+namespace ktour {
+namespace {
+
+// What the members of a class have in common, packed to fit a fingerprint's note.
+struct ClassTraits {
+  std::uint64_t near : 24;
+  std::uint64_t far : 24;
+  std::uint64_t kind : 8;
+  std::uint64_t magic : 7;
+  std::uint64_t reentrant : 1;
+};
+
+ClassTraits class_traits(const TourReader& reader, const TourTraits& traits) {
+  constexpr std::uint64_t kDistance = (1 << 24) - 1;
+  const TourView tour = reader.tour();
+  const Square start = reader.question().board.square(tour.front());
+  const Square end = reader.question().board.square(tour.back());
+  const auto cols = static_cast<std::uint64_t>(std::abs(start.col - end.col));
+  const auto rows = static_cast<std::uint64_t>(std::abs(start.row - end.row));
+  return {std::min(cols, rows) & kDistance, std::max(cols, rows) & kDistance,
+          static_cast<std::uint8_t>(traits.symmetry(tour)),
+          static_cast<std::uint8_t>(traits.magic(tour)) & 3U, reader.leaps().is_reentrant(tour)};
+}
+
+void add_class(Statistics& statistics, ClassTraits traits, std::uint64_t tours, bool closed) {
+  const auto add_to = [&](Tally& tally) {
+    tally.tours += tours;
+    ++tally.classes;
+  };
+  add_to(statistics.all);
+  add_to(statistics.by_kind[static_cast<SymmetryKind>(traits.kind)]);
+  if (!closed)
+    add_to(statistics.by_separation[{static_cast<int>(traits.near), static_cast<int>(traits.far)}]);
+  if (traits.reentrant != 0) add_to(statistics.reentrant);
+  if (static_cast<Magic>(traits.magic) != Magic::kNo) add_to(statistics.magic);
+  if (static_cast<Magic>(traits.magic) == Magic::kDiagonalsToo) add_to(statistics.diagonally_magic);
+}
+
+}  // namespace
+
+BoardUse::BoardUse(const Question& question)
+    : question_(question),
+      stride_(question.board.cell_count() <= kMostCellsInTables ? LeapTable::kNoLeap : 0),
+      leaps_(std::max<std::size_t>(stride_ * question.board.cell_count(), LeapTable::kNoLeap)) {}
+
+void BoardUse::add(TourView tour, const LeapTable& leaps) {
+  ++starts_[tour.front()];
+  ++ends_[tour.back()];
+  const std::size_t stride = stride_;
+  std::uint64_t* const uses = leaps_.data();
+  const auto count_move = [&](Cell from, Cell to) { ++uses[from * stride + leaps.leap(from, to)]; };
+  for (std::size_t step = 1; step < tour.size(); ++step) count_move(tour[step - 1], tour[step]);
+  if (question_.closed) count_move(tour.back(), tour.front());
+}
+
+std::vector<std::uint64_t> BoardUse::by_leap() const {
+  std::vector<std::uint64_t> uses(LeapTable::kNoLeap);
+  for (std::size_t i = 0; i < leaps_.size(); ++i) uses[i % uses.size()] += leaps_[i];
+  uses.resize(question_.piece.leaps().size());
+  return uses;
+}
+
+std::vector<MoveUse> BoardUse::by_move() const {
+  if (stride_ == 0) return {};
+  const Board& board = question_.board;
+  const std::vector<Leap>& leaps = question_.piece.leaps();
+  std::vector<MoveUse> moves;
+  for (const Cell from : board.usable_cells()) {
+    // The leaps are sorted, so the later half leads to greater squares and mirrors the earlier half.
+    for (std::size_t leap = leaps.size() / 2; leap < leaps.size(); ++leap) {
+      if (!board.is_usable(board.square(from) + leaps[leap])) continue;
+      const Cell to = board.cell(board.square(from) + leaps[leap]);
+      moves.push_back(
+          {from, to, leaps_[from * stride_ + leap] + leaps_[to * stride_ + leaps.size() - 1 - leap]});
+    }
+  }
+  return moves;
+}
+
+Statistics gather_statistics(TourReader& reader) {
+  const Question& question = reader.question();
+  Statistics statistics{BoardUse(question)};
+  const TourTraits traits(question);
+  LeastMember least(question, Listing::kDistinct);
+  Fingerprints classes;
+  while (reader.next()) {
+    statistics.use.add(reader.tour(), reader.leaps());
+    classes.add(least.of(reader.tour()), std::bit_cast<std::uint64_t>(class_traits(reader, traits)));
+  }
+  classes.drain([&](std::span<const Fingerprints::Entry> members) {
+    add_class(statistics, std::bit_cast<ClassTraits>(members.front().note), members.size(), question.closed);
+  });
+  return statistics;
+}
+
+}  // namespace ktour

@@ -1,0 +1,162 @@
+#include "coordinator/cli/tour_file_options.hpp"
+
+#include "common/errors.hpp"
+#include "common/mask.hpp"
+#include "common/stopwatch.hpp"
+#include "common/text.hpp"
+#include "coordinator/output/log.hpp"
+
+namespace ktour {
+namespace {
+
+constexpr std::uint64_t kLastTourIndex = std::numeric_limits<std::uint64_t>::max();
+
+std::string tour_file_name(const Arguments& arguments) {
+  const std::string& path = arguments.one_operand("FILE");
+  return path == "-" ? "standard input" : in_quotes(path);
+}
+
+ReadOptions read_options_from(const Arguments& arguments, EndOptions ends) {
+  if (arguments.has("board") && arguments.has("mask")) throw InputError("give --board or --mask, not both");
+  if (arguments.has("closed") && arguments.has("open")) throw InputError("give --closed or --open, not both");
+  ReadOptions options;
+  if (const auto size = arguments.text("board")) options.board = parse_board(*size);
+  if (const auto mask = arguments.text("mask")) options.board = read_mask(*mask);
+  options.holes = parse_holes(arguments.text("holes").value_or(""));
+  if (const auto piece = arguments.text("piece")) options.piece = Piece(*piece);
+  if (arguments.has("closed") || arguments.has("open")) options.closed = arguments.has("closed");
+  if (const auto pairs = arguments.text("pairs"))
+    options.pairs = pairs == "xy" ? PairOrder::kXy : PairOrder::kRowColumn;
+  if (ends == EndOptions::kFixTheQuestion) {
+    options.start = arguments.text("start");
+    options.end = arguments.text("end");
+  }
+  options.warn = [name = tour_file_name(arguments)](const std::string& message) {
+    log_warning("{}: {}", name, message);
+  };
+  return options;
+}
+
+ByteSource with_reading_status(ByteSource bytes) {
+  if (!status_line_wanted()) return bytes;
+  return [bytes = std::move(bytes), clock = Stopwatch(), next = 1.0, done = 0.0](char* buffer,
+                                                                                 std::size_t size) mutable {
+    const std::size_t got = bytes(buffer, size);
+    done += static_cast<double>(got);
+    if (got == 0) {
+      show_status_line("");
+    } else if (clock.seconds() >= next) {
+      next = clock.seconds() + 0.25;
+      show_status_line(fmt::format("read {}, {}/s", rough_bytes(done), rough_bytes(done / clock.seconds())));
+    }
+    return got;
+  };
+}
+
+// "7", "5..12", "5.." or "..12".
+std::pair<std::uint64_t, std::uint64_t> parse_tour_range(std::string_view text) {
+  const auto dots = text.find("..");
+  const auto bound = [&](std::string_view number, std::uint64_t otherwise) {
+    return number.empty() && dots != std::string_view::npos ? otherwise
+                                                            : parse_unsigned(trimmed(number)).value_or(0);
+  };
+  const std::uint64_t first = bound(text.substr(0, dots), 1);
+  const std::uint64_t last =
+      dots == std::string_view::npos ? first : bound(text.substr(dots + 2), kLastTourIndex);
+  if (first == 0 || last < first) {
+    throw InputError("--index takes a number from 1 or a rising range such as 5..12, not {}",
+                     in_quotes(text));
+  }
+  return {first, last};
+}
+
+Only parse_only(std::string_view text) {
+  const std::string name = lower_case(trimmed(text));
+  if (name == "reentrant" || name == "re-entrant") return Only::kReentrant;
+  if (name == "symmetric") return Only::kSymmetric;
+  if (name == "magic") return Only::kMagic;
+  throw InputError("--only {} is unknown: choose reentrant, symmetric or magic", in_quotes(text));
+}
+
+}  // namespace
+
+Options reading_options() {
+  return {{"board", "BOARD", "the board's size (default: as the file shows)"},
+          {"mask", "FILE", "the board as a picture: '.' a square, '#' a hole"},
+          {"holes", "SQUARES", "squares that the board lacks, such as a1,c3"},
+          {"piece", "PIECE", "the piece, if not a knight"},
+          {"closed", "", "demand closed tours"},
+          {"open", "", "take tours as open even if they repeat their start"},
+          {"pairs", "ORDER", "(row, column) from top left, or (x, y) from below", {"rc", "xy"}}};
+}
+
+Options fixed_end_options() {
+  return {{"start", "SQUARE", "every tour must start there"}, {"end", "SQUARE", "every tour must end there"}};
+}
+
+Options selection_options() {
+  return {{"tours", "WHICH", "expand or reduce by symmetry", {"directed", "undirected", "distinct"}},
+          {"start", "SQUARE", "only tours that start there; closed tours are written from it"},
+          {"end", "SQUARE", "only tours that end there"},
+          {"only", "KINDS", "reentrant, symmetric or magic; several with commas"},
+          {"index", "RANGE", "only these of the tours left, from 1: 7, 5..12 or 100.."},
+          {"sample", "N", "N of the tours left, at random"},
+          {"seed", "S", "for --sample (default 0)"}};
+}
+
+Selection selection_from(const Arguments& arguments) {
+  Selection selection;
+  if (const auto tours = arguments.text("tours")) selection.tours = parse_listing(*tours);
+  selection.start = arguments.text("start");
+  selection.end = arguments.text("end");
+  if (const auto only = arguments.text("only")) {
+    for (const std::string_view name : split(*only, ",")) selection.only.push_back(parse_only(name));
+  }
+  if (const auto index = arguments.text("index")) selection.index = parse_tour_range(*index);
+  selection.sample = arguments.number("sample", 1, kLastTourIndex);
+  selection.seed = arguments.number("seed", 0, kLastTourIndex).value_or(0);
+  if (arguments.has("seed") && !selection.sample) throw InputError("--seed needs --sample");
+  return selection;
+}
+
+void read_tour_file(const Arguments& arguments, EndOptions ends, const ReaderUse& use) {
+  ReadOptions options = read_options_from(arguments, ends);
+  ByteSource bytes = file_bytes(arguments.one_operand("FILE"));
+  // The commands that select may print tours as they read, which a status line would garble.
+  if (ends == EndOptions::kFixTheQuestion || arguments.text("output").value_or("-") != "-")
+    bytes = with_reading_status(std::move(bytes));
+  try {
+    TourReader reader(std::move(bytes), std::move(options));
+    log_debug("reading {} as {}: {}", tour_file_name(arguments), reader.form(), reader.question().describe());
+    use(reader);
+    show_status_line("");
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", tour_file_name(arguments), error.what());
+  }
+}
+
+ExitStatus use_tour_file(const Arguments& arguments, EndOptions ends, const ReaderUse& use) {
+  try {
+    read_tour_file(arguments, ends, use);
+    return kDone;
+  } catch (const InvalidFile& fault) {
+    log_message(LogLevel::kError,
+                fmt::format("{} is invalid: {}", tour_file_name(arguments), fault_with_line(fault)));
+    return kAnswerIsNo;
+  }
+}
+
+std::string fault_with_line(const InvalidFile& fault) {
+  const std::string line = fmt::format("line {}", fault.line());
+  return std::string_view(fault.what()).starts_with(line + " ") ? fault.what() : line + ": " + fault.what();
+}
+
+std::string listing_label(Listing listing) {
+  return listing == Listing::kSelection ? "" : std::string(listing_name(listing)) + " ";
+}
+
+std::string counted_tours(std::uint64_t tours) {
+  return with_commas(tours) + (tours == 1 ? " tour" : " tours");
+}
+
+}  // namespace ktour

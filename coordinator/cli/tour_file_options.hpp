@@ -1,0 +1,37 @@
+// What verify, stats, convert and draw share: options about the file and about which tours, and opening it.
+#pragma once
+
+#include <functional>
+
+#include "coordinator/analysis/selection.hpp"
+#include "coordinator/cli/arguments.hpp"
+#include "coordinator/reader/tour_reader.hpp"
+
+namespace ktour {
+
+// --board, --mask, --holes, --piece, --closed, --open and --pairs.
+Options reading_options();
+
+// --start and --end as part of the question: every tour must have those ends.
+Options fixed_end_options();
+
+// --tours, --start, --end, --only, --index, --sample and --seed.
+Options selection_options();
+Selection selection_from(const Arguments& arguments);
+
+enum class EndOptions { kFixTheQuestion, kSelect };
+using ReaderUse = std::function<void(TourReader&)>;
+
+// Opens the operand and hands it to `use`. Errors about the file gain its name; InvalidFile passes through.
+void read_tour_file(const Arguments& arguments, EndOptions ends, const ReaderUse& use);
+
+// The same, but an invalid file is logged as an error and gives kAnswerIsNo.
+ExitStatus use_tour_file(const Arguments& arguments, EndOptions ends, const ReaderUse& use);
+
+// The fault with its line in front, unless it begins with that already.
+std::string fault_with_line(const InvalidFile& fault);
+
+std::string listing_label(Listing listing);      // "distinct ", or nothing for a selection
+std::string counted_tours(std::uint64_t tours);  // "1,728 tours"
+
+}  // namespace ktour
