@@ -75,7 +75,22 @@ class GridSource : public TourSource {
     board_ = Board(static_cast<int>(rows_.size()), static_cast<int>(width->first), holes);
   }
 
+  bool has_each_number_once() const {
+    std::vector<std::uint32_t> numbers;
+    for (const TextRow& row : rows_) numbers.insert(numbers.end(), row.numbers.begin(), row.numbers.end());
+    std::ranges::sort(numbers);
+    return numbers.front() <= 1 &&
+           std::ranges::adjacent_find(numbers, [](auto a, auto b) { return a + 1 != b; }) == numbers.end();
+  }
+
   void fit_to_board() {
+    const bool other_size = rows_.size() != static_cast<std::size_t>(board_->rows()) ||
+                            rows_.front().numbers.size() != static_cast<std::size_t>(board_->cols());
+    if (other_size && tours_ > 0 && !options_.board && board_->holes().empty() && has_each_number_once()) {
+      throw InputError(
+          "line {} begins a grid of another size than the first; a file holds the tours of one board",
+          rows_.front().line);
+    }
     if (rows_.size() != static_cast<std::size_t>(board_->rows())) {
       throw InvalidFile(rows_.front().line, "the grid has {} row{}, but {} has {}", rows_.size(),
                         rows_.size() == 1 ? "" : "s", options_.board ? "the board" : "the first grid",

@@ -98,7 +98,11 @@ bool drop_leading_label(Tokens& tokens, const Census& all) {
 
 // Among squares or lists, a word that stands for a square leaves a gap in the tour, which the checks find.
 bool is_tour_with_remarks(const Tokens& tokens, const Census& all) {
-  if (all[TextToken::kSquare] > kMostSquaresInTitle || tokens.front().kind == TextToken::kSquare) return true;
+  if (all[TextToken::kSquare] > kMostSquaresInTitle) return true;
+  if (tokens[0].kind ==
+      TextToken::kSquare) {  // the last line of a wrapped tour, or a title such as "v2 of my tour"
+    return all[TextToken::kWord] <= all[TextToken::kSquare] || tokens[1].kind == TextToken::kOpen;
+  }
   return tokens.size() > 1 && tokens[0].kind == TextToken::kOpen && !tokens[1].is_wordy() &&
          all[TextToken::kNumber] > 1;
 }
@@ -110,11 +114,25 @@ bool is_row_with_words(const Census& all) {
   return (plain && numbers >= 3 * words) || (numbers > kMostNumbersInLabel && numbers > 2 * words);
 }
 
+// Whether the line's numbers are one large one, as in "Nodes: 1,234,567".
+bool has_one_long_number(const Tokens& tokens, const Census& all, std::string_view line) {
+  constexpr std::size_t kMostGroups = 6;
+  const auto is_group = [&](const TextToken& token) {
+    std::string_view rest = line.substr(token.offset);
+    return token.kind == TextToken::kNumber && token.offset > 1 && line[token.offset - 1] == ',' &&
+           is_digit(line[token.offset - 2]) && take_word(rest).size() == 3;
+  };
+  const std::size_t numbers = all[TextToken::kNumber];
+  return all[TextToken::kSquare] + all[TextToken::kOpen] == 0 && numbers <= kMostGroups &&
+         static_cast<std::size_t>(std::ranges::count_if(tokens, is_group)) + 1 == numbers;
+}
+
 Gap drop_words(Tokens& tokens, const Census& all, std::string_view line, LineNumber number) {
   if (labels_a_step(tokens, line)) {
     tokens.erase(tokens.begin(), tokens.begin() + 2);
     return Gap::kNone;
   }
+  if (has_one_long_number(tokens, all, line)) return drop_title(tokens, all);
   if (drop_leading_label(tokens, all)) return Gap::kBlank;
   if (is_tour_with_remarks(tokens, all)) return Gap::kNone;
   if (!is_row_with_words(all)) return drop_title(tokens, all);

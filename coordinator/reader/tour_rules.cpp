@@ -46,7 +46,8 @@ void TourRules::reject_path(const WrittenTour& tour) {
   std::vector<bool> visited(board.cell_count());
   for (std::size_t step = 0; step < tour.cells.size(); ++step) {
     const Cell cell = tour.cells[step];
-    if (step > 0 && leaps_.leap(tour.cells[step - 1], cell) == LeapTable::kNoLeap) {
+    if (step > 0 && cell != tour.cells[step - 1] &&
+        leaps_.leap(tour.cells[step - 1], cell) == LeapTable::kNoLeap) {
       throw InvalidFile(source_.line_of(tour, step), "{}{}", no_move(tour, step - 1, step),
                         piece_hint(tour.cells));
     }

@@ -67,7 +67,9 @@ TEST_F(TourFiles, FilesOfVersionOneAreStillReadAndWritten) {
   EXPECT_THAT(tours, ::testing::StartsWith("a1 c2 a3 b1 d2 b3 c1 a2 c3 d1 b2 d3 | "));
   for (const std::string name : {"3x4.txt", "3x4.csv", "3x4.jsonl", "3x4.grid", "3x4.txt.zst"}) {
     EXPECT_EQ(tours_of(folder + name), tours) << name;
-    EXPECT_EQ(json_of("ktour verify --json --complete --tours distinct " + folder + name)["tours"], "3");
+    EXPECT_EQ(
+        json_of(fmt::format("ktour verify --json --complete --tours distinct {}{}", folder, name))["tours"],
+        "3");
     output_of(fmt::format("ktour convert {0}3x4.txt -o {1} && cmp <(zstdcat -f {1}) <(zstdcat -f {0}{1})",
                           folder, name));
   }
@@ -126,7 +128,8 @@ TEST_F(TourFiles, JunkAndEndlessInputAreRefused) {
   expect_refusal("ktour verify /dev/null", "it is empty");
   expect_refusal("ktour verify missing.txt", "cannot read 'missing.txt'");
   expect_refusal("ktour stats /dev/zero", "binary file");
-  expect_refusal("ktour verify <(yes a1 | tr '\\n' ' ' | zstd -q1)", "line 1 is longer than the limit");
+  expect_refusal("ktour verify <(yes a1 | tr '\\n' ' ' | head -c 40M | zstd -q1)",
+                 "line 1 is longer than the limit");
   expect_refusal("ktour verify <(yes '')", "lines in a row have no tour");
   expect_refusal("echo a1 zz9999999 | ktour draw -", "too large");
 }
