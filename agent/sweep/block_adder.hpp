@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "agent/sweep/pairings.hpp"
+#include "agent/sweep/vector/runs.hpp"
 
 namespace ktour {
 
@@ -19,27 +20,31 @@ class BlockAdder {
 
   std::size_t digits() const { return kDigits != 0 ? kDigits : digits_; }
 
-  // The counter after the target block is used, and put back as it was.
   void add(Relink relink, const Digit* source, std::uint64_t* target) {
     const std::size_t size = pairing_count(relink.ends);
     if (relink.kind == Relink::kMove && relink.p == relink.q) return add_run(source, target, size);
     if (relink.kind == Relink::kBegin && relink.p == 0)
       return add_run(source, target + (relink.q - 1U) * size * digits(), size);
+    const bool by_table = std::max<unsigned>(relink.ends, relink.ends_after()) <= kMostTableEnds;
+    if (!by_table) return add_in_parts(relink, source, target);
+    fetch_ahead(source, size);
     // Early in a sweep most large blocks are nearly empty.
-    if (relink.ends >= kMostTableEnds && all_zero(source, size)) return;
-    if (std::max<unsigned>(relink.ends, relink.ends_after()) > kMostTableEnds)
-      return add_in_parts(relink, source, target);
-    if (relink.kind == Relink::kMove)
-      return gather(tables_.ranks({Relink::kMove, relink.ends, relink.q, relink.p}), source, target, size);
-    if (relink.kind == Relink::kBegin || relink.ends == 2)
-      return scatter(tables_.ranks(relink), source, target, size);
-    std::uint64_t* const beyond = target + pairing_count(relink.ends_after()) * digits();
-    std::array<std::uint64_t, kDigits> saved{};
-    if constexpr (kDigits == 0) saved_.resize(digits());
-    std::uint64_t* const keep = kDigits == 0 ? saved_.data() : saved.data();
-    std::copy_n(beyond, digits(), keep);
-    scatter(tables_.ranks(relink), source, target, size);
-    std::copy_n(keep, digits(), beyond);
+    if (relink.ends == kMostTableEnds && all_zero(source, size)) return;
+    const std::uint16_t* const ranks = tables_.ranks(relink);
+    if (relink.kind == Relink::kBegin) return scatter(ranks, source, target, size);
+    const std::size_t size_after = pairing_count(relink.ends_after());
+    switch (relink.merged()) {
+      case 1:
+        return gather<1>(ranks, source, target, size_after);
+      case 2:
+        return gather<2>(ranks, source, target, size_after);
+      case 4:
+        return gather<4>(ranks, source, target, size_after);
+      case 6:
+        return gather<6>(ranks, source, target, size_after);
+      default:
+        return gather<kMostTableEnds - 2>(ranks, source, target, size_after);
+    }
   }
 
  private:
@@ -53,7 +58,17 @@ class BlockAdder {
 
   template <class From>
   void add_run(const From* __restrict source, std::uint64_t* __restrict target, std::size_t size) const {
+    constexpr std::size_t kWorthACall = 48;
+    if (size * digits() >= kWorthACall) return add_long_run(source, target, size * digits());
     for (std::size_t i = 0; i < size * digits(); ++i) target[i] += source[i];
+  }
+
+  // Blocks are read out of order, which defeats the processor's own prefetching, but one after another.
+  void fetch_ahead(const Digit* source, std::size_t size) const {
+    constexpr std::size_t kLine = 64;
+    const std::size_t bytes = size * digits() * sizeof(Digit);
+    const char* const next = reinterpret_cast<const char*>(source) + std::max<std::size_t>(bytes, 16 * kLine);
+    for (std::size_t byte = 0; byte < bytes; byte += kLine) __builtin_prefetch(next + byte);
   }
 
   bool all_zero(const Digit* source, std::size_t size) const {
@@ -67,10 +82,16 @@ class BlockAdder {
     return std::all_of(source + i, source + size * digits(), [](Digit digit) { return digit == 0; });
   }
 
-  void gather(const std::uint16_t* ranks, const Digit* source, std::uint64_t* target,
+  template <std::size_t kMerged>
+  void gather(const std::uint16_t* ranks, const Digit* __restrict source, std::uint64_t* __restrict target,
               std::size_t size) const {
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < size; ++i) add_run(source + ranks[i] * digits(), target + i * digits(), 1);
+    for (std::size_t i = 0; i < size; ++i, ranks += kMerged, target += digits()) {
+      for (std::size_t digit = 0; digit < digits(); ++digit) {
+        std::uint64_t sum = 0;
+        for (std::size_t j = 0; j < kMerged; ++j) sum += source[ranks[j] * digits() + digit];
+        target[digit] += sum;
+      }
+    }
   }
 
   void scatter(const std::uint16_t* ranks, const Digit* source, std::uint64_t* target,
@@ -151,7 +172,6 @@ class BlockAdder {
 
   RelinkTables& tables_;
   std::size_t digits_;
-  std::vector<std::uint64_t> saved_;
   std::array<std::vector<Digit>, kMostStrandEnds / 2 + 1> swapped_sources_;
   std::array<std::vector<std::uint64_t>, kMostStrandEnds / 2 + 1> unswapped_sums_;
 };

@@ -27,6 +27,6 @@ struct CounterWidth {
 
 // Stores sums of `sum_digits` digits as counters of `width`, and zeroes them. False if one did not fit.
 bool store_counters(std::span<std::uint64_t> sums, std::size_t sum_digits, char* counters, CounterWidth width,
-                    CounterBits limits);
+                    CounterBits limits, bool past_cache);
 
 }  // namespace ktour

@@ -1,6 +1,7 @@
 #include "agent/sweep/pairings.hpp"
 
 #include <numeric>
+#include <optional>
 
 namespace ktour {
 namespace {
@@ -35,9 +36,11 @@ std::size_t rank_of_pairing(const Partners& partner, unsigned ends) {
   return rank;
 }
 
-std::size_t rank_after(Relink relink, Partners before) {
+// Nothing if the relink would close a cycle too early.
+std::optional<std::size_t> rank_after(Relink relink, Partners before) {
   const bool joins = relink.kind == Relink::kJoin;
-  if (joins && before[relink.p] == relink.q) return relink.ends == 2 ? 0 : pairing_count(relink.ends_after());
+  if (joins && before[relink.p] == relink.q)
+    return relink.ends == 2 ? std::optional<std::size_t>(0) : std::nullopt;
   if (joins) {
     before[before[relink.p]] = before[relink.q];
     before[before[relink.q]] = before[relink.p];
@@ -57,9 +60,15 @@ std::size_t rank_after(Relink relink, Partners before) {
 }  // namespace
 
 std::vector<std::uint16_t> RelinkTables::build(Relink relink) {
-  std::vector<std::uint16_t> ranks(pairing_count(relink.ends));
-  for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
-    ranks[rank] = static_cast<std::uint16_t>(rank_after(relink, pairing_of_rank(rank, relink.ends)));
+  const bool scatters = relink.kind == Relink::kBegin;
+  const std::size_t size = pairing_count(relink.ends);
+  std::vector<std::uint16_t> ranks(scatters ? size : pairing_count(relink.ends_after()) * relink.merged());
+  std::vector<unsigned> found(size);
+  for (std::size_t rank = 0; rank < size; ++rank) {
+    const auto after = rank_after(relink, pairing_of_rank(rank, relink.ends));
+    if (!after) continue;
+    const std::size_t place = scatters ? rank : *after * relink.merged() + found[*after]++;
+    ranks[place] = static_cast<std::uint16_t>(scatters ? *after : rank);
   }
   return ranks;
 }

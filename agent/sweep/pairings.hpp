@@ -31,6 +31,9 @@ struct Relink {
   std::uint8_t q;
 
   unsigned ends_after() const { return kind == kBegin ? ends + 2U : kind == kMove ? ends : ends - 2U; }
+
+  // How many pairings become one. A join of two partners closes a cycle, which only the last strand may do.
+  unsigned merged() const { return kind == kJoin && ends > 2 ? ends - 2U : 1; }
 };
 
 // Where an end stands afterwards, if it stays.
@@ -51,7 +54,8 @@ constexpr unsigned kMostTableEnds = 10;
 
 class RelinkTables {
  public:
-  // The new rank of each pairing. A join that would close a cycle too early gives one past the last rank.
+  // For kBegin, the new rank of each pairing. Otherwise, for each new rank, the merged() ranks that lead to
+  // it: gathering is faster than scattering.
   const std::uint16_t* ranks(Relink relink) {
     auto& table = tables_[relink.kind][relink.ends / 2U][relink.p][relink.q];
     if (table.empty()) table = build(relink);

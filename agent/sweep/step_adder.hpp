@@ -26,7 +26,7 @@ class StepAdder {
     }
   }
 
-  // `first` and `last` are block boundaries. `sums` is zero, and has room for one counter more.
+  // `first` and `last` are block boundaries. `sums` is zero.
   void add_range(std::uint64_t first, std::uint64_t last, std::uint64_t* sums) {
     first_ = first;
     last_ = last;

@@ -10,6 +10,7 @@ namespace {
 
 // Sums are gathered a cacheful at a time.
 constexpr std::size_t kChunkDigits = 1 << 14;
+constexpr std::size_t kCacheBytes = 8 << 20;
 
 class SweepWorker final : public Worker {
  public:
@@ -48,16 +49,18 @@ class SweepWorker final : public Worker {
     StepAdder<Digit, kDigits> adder(
         tables_, {plan_.steps[task.step], task.step == 0, &index(task.step), &target},
         reinterpret_cast<const Digit*>(arena_.data() + task.source.offset), digits);
+    const bool past_cache = target.size() * task.target.width.bytes() > kCacheBytes;
     for (std::uint64_t first = target.boundary_from(task.first), last = 0; first < task.last; first = last) {
       last = target.boundary_from(std::min(task.last, first + 1 + kChunkDigits / digits));
       const std::size_t size = (last - first) * digits;
-      if (sums_.size() < size + digits) {
+      if (sums_.size() < size) {
         sums_ = std::vector<std::uint64_t>();  // freed first, so that both are never held
-        sums_.resize(size + digits);
+        sums_.resize(size);
       }
       adder.add_range(first, last, sums_.data());
       char* const counters = arena_.data() + task.target.offset + first * task.target.width.bytes();
-      if (!store_counters({sums_.data(), size}, digits, counters, task.target.width, limits_)) return false;
+      if (!store_counters({sums_.data(), size}, digits, counters, task.target.width, limits_, past_cache))
+        return false;
     }
     return true;
   }

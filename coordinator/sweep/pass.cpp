@@ -9,7 +9,10 @@ namespace {
 // How much a square with so many moves adds to the counters' length, in sixteenths of a bit: nine tenths of
 // Bethe's estimate for covers by cycles. Whole numbers keep the sums alike on every processor.
 constexpr std::array<int, 9> kGrowthByMoves{0, 0, 0, 3, 8, 13, 17, 20, 23};
-constexpr double kBitsForFreeEnds = 4;
+
+// The first lines spread their tours over many counters rather than lengthening any.
+constexpr double kFirstBitsClosed = -8;
+constexpr double kFirstBitsOpen = -2;
 
 constexpr double kWorkForEachPattern = 32;
 constexpr double kTypicalSecondsPerWork = 2e-9;
@@ -64,7 +67,7 @@ void PassPlanner::switch_to(const Pass& pass) {
   planner_.emplace(graph_, order, ends.ends, budget_);
   planned_kind_ = kind;
   factor_ = ends.factor;
-  expected_bits_ = {question_.closed ? 0 : kBitsForFreeEnds};
+  expected_bits_ = {question_.closed ? kFirstBitsClosed : kFirstBitsOpen};
   for (const Vertex swept : order.swept) {
     expected_bits_.push_back(expected_bits_.back() +
                              kGrowthByMoves.at(graph_.neighbours(swept).size()) / 16.0);
