@@ -88,11 +88,11 @@ bool PuzzleReport::complete() const {
 
 std::string puzzle_text(const PuzzleReport& report) {
   const PuzzleResult& answer = report.answer;
-  const std::string table = report.compared.empty() ? "" : heuristics_table(report.compared);
+  std::string table = report.compared.empty() ? "" : heuristics_table(report.compared);
   if (!report.complete()) return table;
-  const std::string verdict = answer.verdict == PuzzleVerdict::kSolved
-                                  ? puzzle_moves_text(report)
-                                  : fmt::format("The goal cannot be reached: {}.\n", answer.reason);
+  std::string verdict = answer.verdict == PuzzleVerdict::kSolved
+                            ? puzzle_moves_text(report)
+                            : fmt::format("The goal cannot be reached: {}.\n", answer.reason);
   if (!table.empty()) return verdict + '\n' + table;
   if (answer.stored == 0) return verdict;
   return verdict + fmt::format("Positions: {} expanded, {} stored (heuristic: {})\n",
