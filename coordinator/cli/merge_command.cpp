@@ -1,0 +1,47 @@
+#include "common/errors.hpp"
+#include "coordinator/cli/shared_options.hpp"
+#include "coordinator/merge/merge.hpp"
+#include "coordinator/output/console.hpp"
+#include "coordinator/output/log.hpp"
+#include "coordinator/output/output_file.hpp"
+
+namespace ktour {
+namespace {
+
+ExitStatus run_merge(const Arguments& arguments) {
+  if (arguments.operands().empty())
+    throw InputError("merge needs the shards' summaries as FILE...; see 'ktour merge --help'");
+  MergeSettings settings{arguments.operands(), arguments.text("output"), {}, arguments.has("json")};
+  if (arguments.has("format") || format_of_path(settings.output.value_or("")))
+    settings.format = format_from(arguments);
+  if (settings.format && !settings.output) log_warning("no tours are written without -o FILE");
+
+  const MergeOutcome outcome = merge_shards(settings);
+  for (const std::string& problem : outcome.problems) log_message(LogLevel::kError, problem);
+  if (!outcome.problems.empty()) return kBadInput;
+  print_summary(outcome.summary, settings.output && OutputFile::is_standard_output(*settings.output));
+  return kDone;
+}
+
+}  // namespace
+
+Command merge_command() {
+  Option format = format_option();
+  format.help = "the joined file's format (default: by its extension, else the shards')";
+  return {"merge",
+          Topic::kRuns,
+          "FILE...",
+          "join the shards of one run",
+          "Adds up the summaries that 'enumerate' or 'count' printed with --shard I/N. If any shard is "
+          "missing, unreadable, conflicting or of another run, it names them all and gives no total. A "
+          "repeated shard counts once.",
+          {output_option("also join the shards' tour files, each sought beside its summary and then at the "
+                         "path that it names"),
+           format, json_option()},
+          {{"count 7x7 --shard 0/4 > part0.json", "one of four shards"},
+           {"merge part*.json", "the total of all four"},
+           {"merge part*.json -o tours.txt.zst", "a listing from shards run with -o"}},
+          run_merge};
+}
+
+}  // namespace ktour
