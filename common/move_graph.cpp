@@ -5,12 +5,18 @@
 namespace ktour {
 
 MoveGraph::MoveGraph(const Board& board, const Piece& piece) : cells_(board.usable_cells()) {
+  // A table for a board with holes, unless it is nearly all holes; vertex() would search for each move.
+  std::vector<Vertex> vertex_at(
+      board.holes().empty() || board.cell_count() / 16 > size() ? 0 : board.cell_count());
+  for (Vertex v = 0; v < size() && !vertex_at.empty(); ++v) vertex_at[cells_[v]] = v;
   first_.reserve(cells_.size() + 1);
   for (const Cell cell : cells_) {
     first_.push_back(static_cast<std::uint32_t>(neighbours_.size()));
     const Square from = board.square(cell);
     for (const Leap leap : piece.leaps()) {
-      if (board.is_usable(from + leap)) neighbours_.push_back(vertex(board.cell(from + leap)));
+      if (!board.is_usable(from + leap)) continue;
+      const Cell to = board.cell(from + leap);
+      neighbours_.push_back(vertex_at.empty() ? vertex(to) : vertex_at[to]);
     }
   }
   first_.push_back(static_cast<std::uint32_t>(neighbours_.size()));

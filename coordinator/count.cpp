@@ -65,8 +65,8 @@ void Count::plan_cheaper_engine() {
   if (probed_whole && !settings_.double_check) return;
   const double walk_work = tree.positions * kWalkHandicap;
   try {
-    constexpr double kLeastEffort = 1e6;
-    const double effort = std::clamp<double>(walk_work / 50, kLeastEffort, kMostPlanningEffort);
+    constexpr double kLeastEffort = 5e5;
+    const double effort = std::clamp<double>(walk_work / 2000, kLeastEffort, kMostPlanningEffort);
     sweep_ = std::make_unique<Sweep>(question_, graph_, settings_, static_cast<std::uint64_t>(effort));
     if (sweep_->whole_work() > walk_work && !settings_.double_check) return sweep_.reset();
     sweep_->fit();

@@ -56,8 +56,9 @@ class NodeTable {
 // Builds the image of one set under a step, forwards or backwards, making each node once.
 class ImageBuilder {
  public:
-  ImageBuilder(const PatternSet& given, const Step& step, bool forwards)
-      : given_(given),
+  ImageBuilder(const PatternSet& given, const Step& step, bool forwards, PlanningBudget& budget)
+      : budget_(budget),
+        given_(given),
         step_(step),
         forwards_(forwards),
         unique_(2 * given.nodes.size()),
@@ -72,8 +73,7 @@ class ImageBuilder {
   }
 
   // Only what `root` reaches, numbered in a fixed order.
-  PatternSet extract(NodeId root, std::uint64_t& effort) const {
-    effort += nodes_.size();
+  PatternSet extract(NodeId root) const {
     PatternSet set{.has_outside = given_.has_outside};
     std::vector<NodeId> renamed(nodes_.size(), kUnknown);
     set.root = copy(root, set, renamed);
@@ -87,6 +87,7 @@ class ImageBuilder {
   NodeId make(const Node& node) {
     if (node == Node{}) return kNoPattern;
     return unique_.find_or(node, [&] {
+      budget_.spend(++entries_);
       nodes_.push_back(node);
       return static_cast<NodeId>(nodes_.size() - 1);
     });
@@ -95,6 +96,7 @@ class ImageBuilder {
   NodeId unite(NodeId a, NodeId b) {
     if (a == b || a == kNoPattern || b == kNoPattern) return std::max(a, b);
     return unions_.find_or({std::min(a, b), std::max(a, b)}, [&] {
+      budget_.spend(++entries_);
       Node both{};
       for (std::size_t value = 0; value < kSlotValues; ++value)
         both[value] = unite(nodes_[a][value], nodes_[b][value]);
@@ -105,6 +107,7 @@ class ImageBuilder {
   NodeId meet(NodeId own, const PatternSet& other, NodeId theirs, NodeTable<2>& known) {
     if (own <= kWholePattern || theirs <= kWholePattern) return std::min(own, theirs);
     return known.find_or({own, theirs}, [&] {
+      budget_.spend(++entries_);
       Node both{};
       for (std::size_t value = 0; value < kSlotValues; ++value)
         both[value] = meet(nodes_[own][value], other, other.nodes[theirs][value], known);
@@ -140,6 +143,8 @@ class ImageBuilder {
     return renamed[node] = static_cast<NodeId>(into.nodes.size() - 1);
   }
 
+  PlanningBudget& budget_;
+  std::uint64_t entries_ = 0;
   const PatternSet& given_;
   const Step& step_;
   bool forwards_;
@@ -173,15 +178,15 @@ PatternSet first_patterns(bool has_outside) {
   return set;
 }
 
-PatternSet successors(const PatternSet& source, const Step& step, std::uint64_t& effort) {
-  ImageBuilder builder(source, step, true);
-  return builder.extract(builder.image(), effort);
+PatternSet successors(const PatternSet& source, const Step& step, PlanningBudget& budget) {
+  ImageBuilder builder(source, step, true, budget);
+  return builder.extract(builder.image());
 }
 
 PatternSet predecessors_among(const PatternSet& source, const Step& step, const PatternSet& target,
-                              std::uint64_t& effort) {
-  ImageBuilder builder(target, step, false);
-  return builder.extract(builder.meet(builder.image(), source), effort);
+                              PlanningBudget& budget) {
+  ImageBuilder builder(target, step, false, budget);
+  return builder.extract(builder.meet(builder.image(), source));
 }
 
 std::vector<double> patterns_by_strand_ends(const PatternSet& set) {

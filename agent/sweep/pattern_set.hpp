@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "agent/sweep/planning_budget.hpp"
 #include "agent/sweep/step.hpp"
 
 namespace ktour {
@@ -36,10 +37,10 @@ std::size_t hash_value(const PatternSet& set);
 // The one pattern before any square is swept.
 PatternSet first_patterns(bool has_outside);
 
-// These add the nodes that they made to `effort`.
-PatternSet successors(const PatternSet& source, const Step& step, std::uint64_t& effort);
+// These throw PlanTooLarge past the budget.
+PatternSet successors(const PatternSet& source, const Step& step, PlanningBudget& budget);
 PatternSet predecessors_among(const PatternSet& source, const Step& step, const PatternSet& target,
-                              std::uint64_t& effort);
+                              PlanningBudget& budget);
 
 // How many patterns have 0, 1, 2, ... strand ends.
 std::vector<double> patterns_by_strand_ends(const PatternSet& set);

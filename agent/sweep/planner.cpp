@@ -5,6 +5,7 @@ namespace ktour {
 Planner::Planner(const MoveGraph& graph, const SquareOrder& order, const TourEnds& ends,
                  PlanningBudget& budget)
     : budget_(budget), has_outside_(!ends.may_end.empty()) {
+  budget_.bytes = 0;
   StepMaker maker(graph, order, ends);
   for (Vertex taken = 0; taken < graph.size(); ++taken)
     steps_.push_back(&*known_steps_.insert(maker.next()).first);
@@ -20,13 +21,12 @@ SweepPlan Planner::plan(std::span<const Restriction> restrictions) {
   std::vector<const PatternSet*> sets{keep(first_patterns(has_outside_))};
   for (const Step* step : plan.steps) {
     const PatternSet*& next = known_images_[{sets.back(), step, nullptr}];
-    if (next == nullptr) next = keep(successors(*sets.back(), *step, budget_.effort));
+    if (next == nullptr) next = keep(successors(*sets.back(), *step, budget_));
     sets.push_back(next);
   }
   for (std::size_t i = plan.steps.size(); i-- > 0;) {
     const PatternSet*& alive = known_images_[{sets[i], plan.steps[i], sets[i + 1]}];
-    if (alive == nullptr)
-      alive = keep(predecessors_among(*sets[i], *plan.steps[i], *sets[i + 1], budget_.effort));
+    if (alive == nullptr) alive = keep(predecessors_among(*sets[i], *plan.steps[i], *sets[i + 1], budget_));
     sets[i] = alive;
   }
   for (std::size_t i = 0; i < sets.size(); ++i) plan.layers[i] = measure(sets[i]);
@@ -35,13 +35,8 @@ SweepPlan Planner::plan(std::span<const Restriction> restrictions) {
 
 const PatternSet* Planner::keep(PatternSet set) {
   constexpr std::size_t kBookkeepingBytes = 256;
-  constexpr std::size_t kBuildingBytesPerNode = 1000;  // the tables of the step that comes next
   const auto [kept, is_new] = known_sets_.insert(std::move(set));
-  bytes_ += kBookkeepingBytes + (is_new ? kept->nodes.size() * sizeof(Node) : 0);
-  if (budget_.effort > budget_.most_effort ||
-      bytes_ + kept->nodes.size() * kBuildingBytesPerNode > budget_.most_bytes) {
-    throw PlanTooLarge();
-  }
+  budget_.bytes += kBookkeepingBytes + (is_new ? kept->nodes.size() * sizeof(Node) : 0);
   return &*kept;
 }
 
@@ -64,7 +59,7 @@ void Planner::forget() {
   known_layers_.clear();
   known_images_.clear();
   known_sets_.clear();
-  bytes_ = 0;
+  budget_.bytes = 0;
 }
 
 }  // namespace ktour

@@ -6,7 +6,6 @@
 #include <map>
 #include <memory>
 #include <span>
-#include <stdexcept>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -29,19 +28,6 @@ struct SweepPlan {
   bool has_no_tour() const { return layers.front().set->empty(); }
 };
 
-class PlanTooLarge : public std::length_error {
- public:
-  PlanTooLarge() : std::length_error("the plan is too large") {}
-};
-
-// Shared by the planners of a run. Effort is counted in nodes made, so that limits act alike on every
-// machine.
-struct PlanningBudget {
-  std::uint64_t effort = 0;
-  std::uint64_t most_effort = 0;
-  std::uint64_t most_bytes = 0;  // for one planner
-};
-
 // Equal steps and sets are kept once, so a long strip costs one period, and a restricted plan only what
 // changes.
 class Planner {
@@ -50,8 +36,6 @@ class Planner {
 
   // Throws PlanTooLarge past the budget.
   SweepPlan plan(std::span<const Restriction> restrictions);
-
-  std::uint64_t bytes() const { return bytes_; }
 
   // Frees the sets, and with them every plan made so far.
   void forget();
@@ -62,7 +46,6 @@ class Planner {
 
   PlanningBudget& budget_;
   bool has_outside_;
-  std::uint64_t bytes_ = 0;
   std::vector<const Step*> steps_;
   std::unordered_set<Step, boost::hash<Step>> known_steps_;
   std::unordered_set<PatternSet, boost::hash<PatternSet>> known_sets_;

@@ -9,7 +9,8 @@
 
 namespace ktour {
 
-template <class Lane>
+// Highway's sort aborts on a target without vectors.
+template <class Lane, bool kHasVectors>
 class PackedTours {
  public:
   static constexpr std::size_t kSlotBits = sizeof(Lane) == 4 ? 5 : 6;
@@ -40,7 +41,11 @@ class PackedTours {
 
   void unpack(std::span<const Root> roots, const LaneLayout& layout, std::size_t length,
               std::vector<Steps>& tours) {
-    sort_(keys_.data(), keys_.size(), hwy::SortAscending());
+    if constexpr (kHasVectors) {
+      sort_(keys_.data(), keys_.size(), hwy::SortAscending());
+    } else {
+      std::sort(keys_.begin(), keys_.end());
+    }
     tours.resize(keys_.size());
     const unsigned end_colour = layout.colour_of[lowest(roots.front().position.ends)];
     const auto& at_odd_left = layout.vertex_at[end_colour];

@@ -56,7 +56,7 @@ class SimdKernel final : public Kernel {
  private:
   using L = Lanes<Lane>;
   using V = typename L::Vector;
-  using Packed = PackedTours<Lane>;
+  using Packed = PackedTours<Lane, HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128>;
   static constexpr bool kHalved = L::kHalved;
   static constexpr std::size_t kBlock = 256;  // positions moved in one go; the busy stacks stay in the cache
   static constexpr std::size_t kRoom = 2 * kBlock + 2 * 16;

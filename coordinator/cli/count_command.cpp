@@ -28,8 +28,7 @@ std::uint64_t memory_budget_from(const Arguments& arguments) {
 SweepSettings sweep_settings_from(const Arguments& arguments) {
   SweepSettings settings{run_settings_from(arguments), memory_budget_from(arguments),
                          arguments.has("by-start"), arguments.has("double-check")};
-  if (const auto seconds = arguments.number("save-every", 0, 1'000'000))
-    settings.seconds_between_layer_saves = static_cast<double>(*seconds);
+
   if (settings.by_start && arguments.has("closed"))
     throw InputError("--by-start is for open tours: a closed tour has no start");
   return settings;
@@ -89,8 +88,7 @@ Command count_command() {
                     {"double-check", "", "count again another way, and fail unless both agree"},
                     {"bfile", "LABEL", "print a range as OEIS lines", {"directed", "undirected"}},
                     {"memory", "SIZE", "the budget, such as 4G (default: 80% of what is free)"},
-                    {"engine", "ENGINE", "auto takes the cheaper", {"auto", "sweep", "walk"}},
-                    {"save-every", "S", "seconds between checkpoints inside a pass (180)"}};
+                    {"engine", "ENGINE", "auto takes the cheaper", {"auto", "sweep", "walk"}}};
   return {"count",
           Topic::kAllTours,
           "BOARD",

@@ -24,6 +24,7 @@ Shard parse_shard(std::string_view text) {
 Options run_options() {
   return {{"workers", "N", "agents (default: the cores); 0 runs in one process", {}, 'j'},
           {"checkpoint", "DIR", "keep progress in DIR; the same command carries on"},
+          {"save-every", "S", "seconds between checkpoints (walk: 1, sweep: 180)"},
           {"shard", "I/N", "do part I (0 to N-1) of N, for 'ktour merge'"},
           {"dry-run", "", "print the plan and its estimates; do nothing"},
           json_option()};
@@ -37,6 +38,8 @@ RunSettings run_settings_from(const Arguments& arguments) {
   settings.checkpoint = arguments.text("checkpoint").value_or("");
   if (arguments.has("checkpoint") && settings.checkpoint.empty())
     throw InputError("the name of the --checkpoint folder is empty");
+  if (const auto seconds = arguments.number("save-every", 0, 1'000'000))
+    settings.seconds_between_saves = static_cast<double>(*seconds);
   return settings;
 }
 

@@ -6,7 +6,7 @@
 
 namespace ktour {
 
-// --workers, --checkpoint, --shard, --dry-run and --json.
+// --workers, --checkpoint, --save-every, --shard, --dry-run and --json.
 Options run_options();
 RunSettings run_settings_from(const Arguments& arguments);
 

@@ -106,13 +106,15 @@ class Pool {
 
   // Waits for agents and takes what they sent. False if no running task can be heard.
   bool listen() {
-    std::vector<pollfd> pipes(seats_.size(), {-1, POLLIN, 0});
+    std::vector<pollfd> pipes;
+    std::vector<std::size_t> numbers;
     bool expecting = false;
     for (std::size_t i = 0; i < seats_.size(); ++i) {
       const Seat& seat = seats_[i];
       const bool busy = !seat.assignments.empty();
       if (!seat.agent || (busy && !job_.has_room_for(seat.assignments.front().task))) continue;
-      pipes[i].fd = seat.agent->result_pipe();
+      pipes.push_back({seat.agent->result_pipe(), POLLIN, 0});
+      numbers.push_back(i);
       expecting = expecting || busy;
     }
     if (!expecting) return false;
@@ -120,8 +122,8 @@ class Pool {
       throw RunError("cannot wait for the agents: {}", system_error_text());
     }
     tick();
-    for (std::size_t i = 0; i < seats_.size() && !job_.satisfied(); ++i) {
-      if (pipes[i].revents != 0) hear(seats_[i], static_cast<int>(i));
+    for (std::size_t i = 0; i < pipes.size() && !job_.satisfied(); ++i) {
+      if (pipes[i].revents != 0) hear(seats_[numbers[i]], static_cast<int>(numbers[i]));
     }
     return true;
   }

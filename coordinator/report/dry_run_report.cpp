@@ -71,7 +71,8 @@ std::string walk_dry_run(std::string_view command, const Question& question, con
       "tasks", tasks, "tasks",
       fmt::format("{}, at split depth {}", rough_number(tasks), split.task_length - plan.stem.length));
   report.time(forecast.seconds);
-  const double memory = (2.0 + settings.run.workers) * (4 << 20) + (settings.output ? kWindowBytes : 0);
+  const double memory =
+      (2.0 + settings.run.workers) * (4 << 20) + (settings.output ? double{kWindowBytes} : 0);
   report.estimate("memory_bytes", memory, "memory", rough_bytes(memory));
   if (const auto& output = settings.output) {
     const auto room = OutputFile::free_bytes_for(output->path);

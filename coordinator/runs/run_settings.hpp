@@ -21,7 +21,8 @@ struct Shard {
 struct RunSettings {
   int workers = 0;
   std::optional<Shard> shard{};
-  std::string checkpoint{};  // a folder, or empty
+  std::string checkpoint{};                       // a folder, or empty
+  std::optional<double> seconds_between_saves{};  // each engine has its default
   PoolTrace* trace = nullptr;
   bool shows_progress = true;
 };

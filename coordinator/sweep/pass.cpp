@@ -58,7 +58,7 @@ PassPlanner::PassPlanner(const Question& question, const MoveGraph& graph, const
 
 void PassPlanner::switch_to(const Pass& pass) {
   // Older plans make the next one quicker, but their memory counts against the budget.
-  if (planner_ && planner_->bytes() > std::min<std::uint64_t>(budget_.most_bytes / 16, 64 << 20))
+  if (planner_ && budget_.bytes > std::min<std::uint64_t>(budget_.most_bytes / 16, 64 << 20))
     planner_->forget();
   const Json kind = pass_json({pass.tally, pass.order, pass.starts});
   if (kind == planned_kind_) return;

@@ -48,10 +48,9 @@ class PassPlanner {
   // Throws PlanTooLarge.
   PlannedPass plan(const Pass& pass);
 
-  // Planning may make this many more nodes.
-  void allow_effort(std::uint64_t nodes) { budget_.most_effort = budget_.effort + nodes; }
+  void allow_effort(std::uint64_t more) { budget_.most_effort = budget_.effort + more; }
   std::uint64_t effort() const { return budget_.effort; }
-  std::uint64_t bytes() const { return planner_ ? planner_->bytes() : 0; }
+  std::uint64_t bytes() const { return budget_.bytes; }
 
   // After counters outgrew their room.
   void expect_wider_counters() { ++extra_digits_; }

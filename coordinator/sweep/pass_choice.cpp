@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::size_t kWidestFrontier = 48;
 
-// Another way is tried while planning stays a small part of the whole: a node costs about 50 units of work.
-constexpr double kWorkThatPaysForANode = 2500;
+// Another way is tried only while planning, which is serial, stays about a fiftieth of the whole.
+constexpr double kWorkThatPaysForEffort = 4000;
 
 struct MeasuredOrder {
   OrderChoice choice;
@@ -86,7 +86,7 @@ CostedPass cheapest(const std::vector<Pass>& passes, PassPlanner& planner) {
   };
   try {
     for (const Pass& pass : std::span(passes).subspan(1)) {
-      if (static_cast<double>(planner.effort() - effort_before) * kWorkThatPaysForANode > best.cost.work)
+      if (static_cast<double>(planner.effort() - effort_before) * kWorkThatPaysForEffort > best.cost.work)
         break;
       const PassCost cost = planner.plan(pass).cost;
       if (rank(cost) < rank(best.cost)) best = {pass, cost};

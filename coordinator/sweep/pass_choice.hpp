@@ -15,7 +15,7 @@ struct CostedPass {
 constexpr double kMostWork = 1e15;
 
 // One unrestricted pass for each tally. Throws InputError, with an estimate, if the frontier is too wide to
-// plan with `effort` nodes for each.
+// plan with that much effort for each.
 std::vector<CostedPass> choose_passes(const Question& question, const MoveGraph& graph,
                                       const Tallies& tallies, PassPlanner& planner, std::uint64_t effort);
 

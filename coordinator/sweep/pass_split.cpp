@@ -12,7 +12,8 @@ namespace ktour {
 namespace {
 
 constexpr double kMostTimesOverBudget = 16;
-constexpr std::uint64_t kEffortToFit = 40'000'000;
+constexpr std::uint64_t kLeastEffortToFit = 30'000'000;
+constexpr double kWorkForEachEffort = 200;
 constexpr std::size_t kSplitsTried = 6;
 
 using Halves = std::array<CostedPass, 2>;
@@ -89,7 +90,8 @@ std::vector<CostedPass> fit_in_memory(const CostedPass& whole, PassPlanner& plan
     return cost.work * std::max(1.0, times_over(cost) * times_over(cost));
   };
   std::vector<CostedPass> fitting;
-  planner.allow_effort(kEffortToFit);
+  planner.allow_effort(
+      std::max(kLeastEffortToFit, static_cast<std::uint64_t>(whole.cost.work / kWorkForEachEffort)));
   for (std::vector<CostedPass> waiting{whole}; !waiting.empty();) {
     const CostedPass next = std::move(waiting.back());
     waiting.pop_back();

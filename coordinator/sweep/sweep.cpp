@@ -7,6 +7,11 @@
 #include "coordinator/sweep/layer_store.hpp"
 
 namespace ktour {
+namespace {
+
+constexpr double kSecondsBetweenLayerSaves = 180;
+
+}  // namespace
 
 Sweep::Sweep(const Question& question, const MoveGraph& graph, SweepSettings settings,
              std::uint64_t planning_effort)
@@ -66,7 +71,8 @@ Result Sweep::run() {
     if (!checkpoint_->state().is_null()) restore(checkpoint_->state());
     save(saved_layer_);
   }
-  log_debug("sweeping {} in {} pass(es)", question_.describe(), todo_.size());
+  log_debug("sweeping {} in {} pass(es); planning effort {}", question_.describe(), todo_.size(),
+            planner_.effort());
   Progress progress(settings_.run.shows_progress);
   while (!todo_.empty()) run_first_pass(progress);
 
@@ -99,7 +105,9 @@ void Sweep::run_first_pass(Progress& progress) {
 
     Stopwatch since_save;
     const auto layer_done = [&] {
-      if (!checkpoint_ || since_save.seconds() < settings_.seconds_between_layer_saves) return;
+      if (!checkpoint_ ||
+          since_save.seconds() < settings_.run.seconds_between_saves.value_or(kSecondsBetweenLayerSaves))
+        return;
       save(save_layer(*checkpoint_, job));
       since_save.restart();
     };

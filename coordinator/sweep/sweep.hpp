@@ -11,7 +11,7 @@ namespace ktour {
 class Progress;
 
 // About two seconds of planning.
-constexpr std::uint64_t kMostPlanningEffort = 8'000'000;
+constexpr std::uint64_t kMostPlanningEffort = 10'000'000;
 
 class Sweep {
  public:

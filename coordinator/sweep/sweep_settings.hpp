@@ -10,7 +10,6 @@ struct SweepSettings {
   std::uint64_t memory = 0;  // for all processes together
   bool by_start = false;
   bool double_check = false;
-  double seconds_between_layer_saves = 180;
   CounterBits counter_bits{};
 };
 

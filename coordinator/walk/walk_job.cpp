@@ -108,7 +108,8 @@ void WalkJob::release_in_order() {
 
 void WalkJob::tick() {
   const bool stopping = stop_requested();
-  if (stopping || since_save_.seconds() >= kSecondsBetweenSaves) save();
+  if (stopping || since_save_.seconds() >= settings_.run.seconds_between_saves.value_or(kSecondsBetweenSaves))
+    save();
   if (stopping) stop_now();
   if (progress_.due()) progress_.show(share_done(), static_cast<double>(counters_->tours), "tours");
 }

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <sys/types.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <nlohmann/json.hpp>
@@ -67,6 +68,9 @@ class ProgramTest : public ::testing::Test {
 // A file under tests/data.
 std::string data_path(const std::string& name);
 std::string file_contents(const std::filesystem::path& path);
+
+// Whether KTOUR_THOROUGH is set, which asks for the long versions of the tests.
+inline bool thorough() { return std::getenv("KTOUR_THOROUGH") != nullptr; }
 
 // Polls; false if the condition has not come true within a minute.
 bool eventually(const std::function<bool()>& condition);

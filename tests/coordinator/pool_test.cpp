@@ -1,0 +1,96 @@
+#include "coordinator/pool/pool.hpp"
+
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <map>
+
+#include "common/errors.hpp"
+#include "common/file_descriptor.hpp"
+#include "common/shared_memory.hpp"
+#include "common/wire.hpp"
+
+namespace ktour::test {
+namespace {
+
+// Each task is its number, and is answered by that many letters.
+class EchoJob : public Job {
+ public:
+  std::optional<TaskId> next_task() override { return next_ < 20 ? std::optional(next_++) : std::nullopt; }
+  std::string task_bytes(TaskId task) const override { return std::to_string(task); }
+  std::string task_name(TaskId task) const override { return "number " + std::to_string(task); }
+  void take_piece(TaskId task, std::string_view piece, bool /*last*/) override { answers[task] += piece; }
+  bool tasks_are_plentiful() const override { return true; }
+
+  void expect_each_answered_once() const {
+    ASSERT_EQ(answers.size(), next_);
+    for (const auto& [task, answer] : answers) EXPECT_EQ(answer.size(), task * kLettersPerUnit);
+  }
+
+  static constexpr std::size_t kLettersPerUnit = 50'000;  // the largest answers outgrow a pipe
+  std::map<TaskId, std::string> answers;
+
+ private:
+  TaskId next_ = 0;
+};
+
+class EchoWorker : public Worker {
+ public:
+  explicit EchoWorker(std::function<void()> at_seven) : at_seven_(std::move(at_seven)) {}
+  void run(std::string_view task, const SendPiece& send) override {
+    if (task == "7") at_seven_();
+    send(std::string(std::stoul(std::string(task)) * EchoJob::kLettersPerUnit, 'x'), true);
+  }
+
+ private:
+  std::function<void()> at_seven_;
+};
+
+void run_echo(EchoJob& job, int workers, const std::function<void()>& at_seven, PoolTrace* trace = nullptr) {
+  run_pool(
+      job, [&] { return std::make_unique<EchoWorker>(at_seven); }, workers, trace);
+}
+
+}  // namespace
+
+TEST(Pool, RunsEveryTaskOnceWithAnyNumberOfAgents) {
+  for (const int workers : {0, 1, 3, 40}) {
+    EchoJob job;
+    PoolTrace trace;
+    run_echo(
+        job, workers, [] {}, &trace);
+    job.expect_each_answered_once();
+    EXPECT_EQ(trace.tasks.size(), job.answers.size());
+  }
+}
+
+TEST(Pool, DropsTheHalfFrameOfADyingAgentAndRunsItsTaskAgain) {
+  const Shared<std::atomic<int>> deaths;
+  EchoJob job;
+  run_echo(job, 2, [&] {
+    if (++*deaths > 2) return;
+    write_all(STDOUT_FILENO, std::string(bytes_of(FrameHeader{100, FrameKind::kLastPiece})) + "half",
+              "a test");
+    std::raise(SIGKILL);
+  });
+  EXPECT_EQ(*deaths, 3);
+  job.expect_each_answered_once();
+}
+
+TEST(Pool, GivesUpOnATaskThatKillsThreeAgentsAndNamesIt) {
+  const Shared<std::atomic<int>> deaths;
+  const auto run_poisoned = [&] {
+    EchoJob job;
+    run_echo(job, 2, [&] {
+      ++*deaths;
+      throw std::runtime_error("poison");
+    });
+  };
+  EXPECT_THAT(run_poisoned, ::testing::ThrowsMessage<RunError>(
+                                ::testing::ContainsRegex("number 7 killed 3 agents.*poison")));
+  EXPECT_EQ(*deaths, 3);
+}
+
+}  // namespace ktour::test

@@ -1,0 +1,105 @@
+// Every published count that is quick enough, by the walk and by `count`. Each row of the table names its
+// source.
+#include <gtest/gtest.h>
+
+#include "common/errors.hpp"
+#include "common/stopwatch.hpp"
+#include "common/text.hpp"
+#include "coordinator/count.hpp"
+#include "coordinator/pool/machine.hpp"
+#include "coordinator/sweep/sweep.hpp"
+#include "coordinator/walk/enumerate.hpp"
+#include "coordinator/walk/walk_totals.hpp"
+#include "tests/support/process.hpp"
+
+namespace ktour::test {
+namespace {
+
+struct PublishedRow {
+  Question question;
+  Listing label;
+  BigCount count;
+  std::string name;
+};
+
+std::vector<PublishedRow> published_rows() {
+  std::vector<PublishedRow> rows;
+  const std::string table = file_contents(data_path("published-counts.tsv"));
+  for (const auto line : split(trimmed(table), "\n")) {
+    const auto fields = split(line, "\t");
+    if (fields.at(0) == "piece") continue;
+    Question question{parse_board(fields.at(1)), Piece(fields[0]), fields.at(2) == "closed"};
+    const auto words = split(fields.at(3), " ");
+    for (std::size_t i = 0; i + 1 < words.size(); i += 2) {
+      if (words[i] == "--holes") {
+        question.board = question.board.with_holes(parse_holes(words[i + 1]));
+      } else {
+        (words[i] == "--start" ? question.start : question.end) =
+            question.board.usable_cell(words[i + 1], words[i]);
+      }
+    }
+    rows.push_back(
+        {question, parse_listing(fields.at(4)).value(), BigCount(std::string(fields.at(5))), question.key()});
+  }
+  return rows;
+}
+
+// Checks each row with `solve`, which is asked once for each question and may leave one out.
+int check_rows(const std::function<std::optional<Totals>(const PublishedRow&)>& solve, bool with_distinct) {
+  std::map<std::string, std::optional<Totals>> solved;
+  int checked = 0;
+  for (const PublishedRow& row : published_rows()) {
+    if (row.label == Listing::kDistinct && !with_distinct) continue;
+    if (!solved.contains(row.name)) {
+      const Stopwatch watch;
+      solved[row.name] = solve(row);
+      if (thorough())
+        std::cout << (solved[row.name] ? rough_duration(watch.seconds()) : "left out") << ": " << row.name
+                  << std::endl;
+    }
+    if (!solved[row.name]) continue;
+    EXPECT_EQ(count_labelled(*solved[row.name], row.label), row.count)
+        << row.name << ' ' << listing_name(row.label);
+    ++checked;
+  }
+  return checked;
+}
+
+}  // namespace
+
+TEST(Published, CountsAgreeWithTheWalk) {
+  const auto walk = [](const PublishedRow& row) -> std::optional<Totals> {
+    const std::uint64_t most_tours = thorough() ? 2'500'000'000 : 2'000'000;
+    const std::uint64_t harder = (row.label == Listing::kDistinct ? 4 : 1) * (row.question.closed ? 16 : 1);
+    const Cell squares = row.question.board.usable_count();
+    // A long board with no tour can take as long as one with many.
+    if (squares > (thorough() ? kMostWalkSquares : 42) || row.count * harder > most_tours)
+      return std::nullopt;
+    WalkSettings settings;
+    settings.run.workers = thorough() ? usable_cores() : 0;
+    return enumerate_tours(row.question, settings).totals;
+  };
+  EXPECT_GT(check_rows(walk, true), 250);
+}
+
+TEST(Published, CountsAgreeWithTheSweep) {
+  const auto count = [](const PublishedRow& row) -> std::optional<Totals> {
+    const Board& board = row.question.board;
+    if (!thorough() && std::min(board.rows(), board.cols()) > (row.question.piece == Piece() ? 6 : 8))
+      return std::nullopt;
+    SweepSettings settings;
+    settings.run.workers = thorough() ? usable_cores() : 0;
+    settings.memory = std::min<std::uint64_t>(default_memory_budget(), std::uint64_t{16} << 30);
+    try {
+      Count planned(row.question, settings, Engine::kSweep);
+      if (planned.sweep() != nullptr && planned.sweep()->cost().work > (thorough() ? 1.2e11 : 2e7))
+        return std::nullopt;
+      return planned.run().totals;
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
+  };
+  EXPECT_GT(check_rows(count, false), 380);
+}
+
+}  // namespace ktour::test

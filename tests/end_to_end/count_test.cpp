@@ -1,0 +1,61 @@
+#include "tests/support/process.hpp"
+
+namespace ktour::test {
+
+using CountCommand = ProgramTest;
+
+TEST_F(CountCommand, PrintsARangeAsABFileOrAnObjectALine) {
+  // OEIS A070030, with the boards that have no tour.
+  EXPECT_EQ(output_of("ktour count 3x9..12 --closed --bfile undirected"), "9 0\n10 16\n11 0\n12 176\n");
+  EXPECT_EQ(output_of("ktour count 9..10x3 --closed --bfile directed"), "9 0\n10 32\n");
+  EXPECT_EQ(json_of("ktour count 1..6 --json | sed -n 6p")["counts"]["directed"], "6637920");
+  EXPECT_EQ(json_of("ktour count 1..6 --json | sed -n 1p")["counts"]["undirected"], "1");
+}
+
+TEST_F(CountCommand, SweepsAlongTheLongSideEitherWayRound) {
+  const auto wide = json_of("ktour count 4x30 --json");
+  const auto tall = json_of("ktour count 30x4 --json");
+  EXPECT_EQ(wide["counts"], tall["counts"]);
+  EXPECT_EQ(wide["engine"], "sweep");
+  EXPECT_FALSE(wide.contains("by_start"));
+}
+
+TEST_F(CountCommand, WalksWhereThatIsCheaperAndSaysSo) {
+  EXPECT_THAT(output_of("ktour count 3x4"), ::testing::HasSubstr("walk, the cheaper engine"));
+  EXPECT_EQ(json_of("ktour count 7x8 --piece giraffe --json")["counts"]["directed"], "0");
+}
+
+TEST_F(CountCommand, ByStartAgreesWithEnumerateAndCanBeDoubleChecked) {
+  const auto counted = json_of("ktour count 5x7 --by-start --double-check --json");
+  EXPECT_EQ(counted["engine"], "sweep");
+  EXPECT_EQ(counted["double_checked"], true);
+  EXPECT_EQ(counted["by_start"], json_of("ktour enumerate 5x7 --json")["by_start"]);
+}
+
+TEST_F(CountCommand, SplitsIntoPassesThatFitTheBudget) {
+  const auto plan = json_of("ktour count 7x8 --closed -j 2 --memory 50M --dry-run --json");
+  EXPECT_LE(plan["estimate"]["memory_bytes"], 50 << 20);
+  const auto summary = json_of("ktour count 7x8 --closed -j 2 --memory 50M --json");
+  EXPECT_GT(summary["passes"], 1);
+  EXPECT_EQ(summary["counts"]["undirected"], "34524432316");  // OEIS A193054
+}
+
+TEST_F(CountCommand, RefusesWhatIsPastItsLimitsWithAnEstimate) {
+  expect_refusal("ktour count 10x10 --closed", "TB of memory");
+  expect_refusal("ktour count 1000x1000", "could need up to");
+  expect_refusal("ktour count 8x8 --memory 20M", "GB of memory");
+  expect_refusal("ktour count 1..10 --closed", "past the limits");
+  expect_refusal("ktour count 5000x5000", "the limit is 2,000,000");
+}
+
+TEST_F(CountCommand, RefusesBadInputInOneLine) {
+  for (const std::string range : {"6x9..3", "1..2x3..4", "6x..4", "6x1..", "1..2..3"})
+    expect_refusal("ktour count " + range, "not a range");
+  expect_refusal("ktour count 0..3", "at least one row");
+  expect_refusal("ktour count 5x1..9 --start c1", "off the board");
+  expect_refusal("ktour count 5 --bfile directed", "needs a range");
+  expect_refusal("ktour count 5 --memory lots", "not a size");
+  expect_refusal("ktour count 6 --closed --by-start", "no start");
+}
+
+}  // namespace ktour::test
