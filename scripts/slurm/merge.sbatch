@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# The job that ktour-slurm submits to follow the array. The summary appears only if the run is whole.
+set -euo pipefail
+shopt -s nullglob
+program=$1 dir=$2
+declare work_dir output
+declare -a merge_arguments
+# shellcheck source=/dev/null
+source "$dir/run"
+
+[[ -z $output ]] || merge_arguments+=("--output=$(cd "$work_dir" && realpath -ms -- "$output")")
+cd "$dir" # short names, so that thousands fit on a command line
+results=(shards/*.json)
+if ((${#results[@]} == 0)); then
+  echo "No shard has finished; their logs are in $dir/logs." >&2
+  exit 2
+fi
+
+trap 'rm -f "summary.$SLURM_JOB_ID.partial"' EXIT
+# A node's own /tmp is often too small for what a merge of many files puts aside.
+TMPDIR=$dir "$program" merge "${results[@]}" "${merge_arguments[@]}" >"summary.$SLURM_JOB_ID.partial"
+mv "summary.$SLURM_JOB_ID.partial" summary
