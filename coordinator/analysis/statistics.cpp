@@ -8,8 +8,8 @@
 namespace ktour {
 namespace {
 
-// What the members of a class have in common, packed to fit a fingerprint's note.
-struct ClassTraits {
+// A tour's traits, packed to fit a fingerprint's note.
+struct PackedTraits {
   std::uint64_t near : 24;
   std::uint64_t far : 24;
   std::uint64_t kind : 8;
@@ -17,7 +17,7 @@ struct ClassTraits {
   std::uint64_t reentrant : 1;
 };
 
-ClassTraits class_traits(const TourReader& reader, const TourTraits& traits) {
+PackedTraits packed_traits(const TourReader& reader, const TourTraits& traits) {
   constexpr std::uint64_t kDistance = (1 << 24) - 1;
   const TourView tour = reader.tour();
   const Square start = reader.question().board.square(tour.front());
@@ -29,18 +29,26 @@ ClassTraits class_traits(const TourReader& reader, const TourTraits& traits) {
           static_cast<std::uint8_t>(traits.magic(tour)) & 3U, reader.leaps().is_reentrant(tour)};
 }
 
-void add_class(Statistics& statistics, ClassTraits traits, std::uint64_t tours, bool closed) {
-  const auto add_to = [&](Tally& tally) {
+void add_class(Statistics& statistics, std::span<const Fingerprints::Entry> members, bool closed) {
+  const auto add = [](Tally& tally, std::uint64_t tours) {
     tally.tours += tours;
-    ++tally.classes;
+    tally.classes += tours > 0 ? 1 : 0;
   };
-  add_to(statistics.all);
-  add_to(statistics.by_kind[static_cast<SymmetryKind>(traits.kind)]);
+  const auto traits = std::bit_cast<PackedTraits>(members.front().note);
+  add(statistics.all, members.size());
+  add(statistics.by_kind[static_cast<SymmetryKind>(traits.kind)], members.size());
   if (!closed)
-    add_to(statistics.by_separation[{static_cast<int>(traits.near), static_cast<int>(traits.far)}]);
-  if (traits.reentrant != 0) add_to(statistics.reentrant);
-  if (static_cast<Magic>(traits.magic) != Magic::kNo) add_to(statistics.magic);
-  if (static_cast<Magic>(traits.magic) == Magic::kDiagonalsToo) add_to(statistics.diagonally_magic);
+    add(statistics.by_separation[{static_cast<int>(traits.near), static_cast<int>(traits.far)}],
+        members.size());
+  if (traits.reentrant != 0) add(statistics.reentrant, members.size());
+  // Where holes make rows differ in length, the reverse of a magic tour need not be magic.
+  const auto at_least = [&](Magic least) {
+    return std::ranges::count_if(members, [&](const Fingerprints::Entry& member) {
+      return static_cast<Magic>(std::bit_cast<PackedTraits>(member.note).magic) >= least;
+    });
+  };
+  add(statistics.magic, at_least(Magic::kRowsAndColumns));
+  add(statistics.diagonally_magic, at_least(Magic::kDiagonalsToo));
 }
 
 }  // namespace
@@ -92,11 +100,10 @@ Statistics gather_statistics(TourReader& reader) {
   Fingerprints classes;
   while (reader.next()) {
     statistics.use.add(reader.tour(), reader.leaps());
-    classes.add(least.of(reader.tour()), std::bit_cast<std::uint64_t>(class_traits(reader, traits)));
+    classes.add(least.of(reader.tour()), std::bit_cast<std::uint64_t>(packed_traits(reader, traits)));
   }
-  classes.drain([&](std::span<const Fingerprints::Entry> members) {
-    add_class(statistics, std::bit_cast<ClassTraits>(members.front().note), members.size(), question.closed);
-  });
+  classes.drain(
+      [&](std::span<const Fingerprints::Entry> members) { add_class(statistics, members, question.closed); });
   return statistics;
 }
 

@@ -184,6 +184,29 @@ TEST_F(TourFiles, MagicToursAreFound) {
   EXPECT_EQ(json_of("ktour stats turned.txt --open --json")["magic"], "0");
 }
 
+TEST_F(TourFiles, MagicAgreesWithPlainSums) {
+  std::size_t total = 0;
+  for (const Board& board :
+       {Board(2, 4), Board(3, 3), Board(3, 3, {{0, 0}}), Board(3, 3, {{1, 1}}), Board(3, 3, {{0, 1}})}) {
+    const Question question{board, Piece("king")};
+    const auto magic =
+        std::ranges::count_if(brute_force_listing(question, Listing::kDirected), [&](const Tour& tour) {
+          std::vector<std::size_t> rows(board.rows());
+          std::vector<std::size_t> columns(board.cols());
+          for (std::size_t step = 0; step < tour.size(); ++step) {
+            rows[board.square(tour[step]).row] += step + 1;
+            columns[board.square(tour[step]).col] += step + 1;
+          }
+          return std::ranges::min(rows) == std::ranges::max(rows) &&
+                 std::ranges::min(columns) == std::ranges::max(columns);
+        });
+    total += magic;
+    enumerate(arguments_for(question) + " -o all.txt");
+    EXPECT_EQ(json_of("ktour stats all.txt --json")["magic"], std::to_string(magic)) << question.key();
+  }
+  EXPECT_GT(total, 0U);
+}
+
 TEST_F(TourFiles, ConvertGivesTheBytesThatEnumerateWrites) {
   for (const std::string question :
        {"5x5", "5x5 --start a1 --end e5", "5x6 --closed --start c3", "3x3 --piece king --holes a2"}) {
