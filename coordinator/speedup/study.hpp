@@ -1,0 +1,89 @@
+// A speedup study: the same job timed for each number of workers and each split depth, in interleaved rounds.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "coordinator/speedup/workload.hpp"
+
+namespace ktour {
+
+// Below this, planning, forking and the machine's noise are most of what is timed.
+constexpr double kShortestMeasurable = 0.02;
+
+struct StudyPlan {
+  std::vector<int> workers;  // ascending
+  std::vector<SplitDepth> depths;
+  int rounds = 3;
+  std::optional<double> deadline{};  // in clock_seconds(); rounds that would pass it are left out
+};
+
+struct Spread {
+  double median = 0;
+  double least = 0;
+  double most = 0;
+};
+
+Spread spread_of(std::vector<double> values);
+
+// What is kept of one timed run.
+struct Sample {
+  double seconds = 0;
+  std::vector<double> busy_shares;
+  double largest_task_share = 0;
+  double serial_seconds = 0;
+  double coordinator_seconds_per_task = 0;
+  std::map<int, double> replayed_seconds{};  // by workers; only for a run with one agent
+};
+
+struct StudyRow {
+  int workers = 0;
+  SplitDepth depth{};
+  bool asked = false;  // otherwise it is there for the baseline or the projection
+  SplitDepth depth_used{};
+  std::vector<Sample> samples{};  // by round
+  Timeline fastest{};
+
+  std::size_t tasks() const { return fastest.trace.tasks.size(); }
+  int processes() const { return std::max(workers, 1); }
+  Spread seconds() const;
+  const Sample& middle_sample() const;
+
+  // The median over the rounds, for a row with one agent.
+  double projected_seconds(int agents) const;
+};
+
+struct Study {
+  std::vector<StudyRow> rows;  // by depth, then by workers
+  std::vector<SplitDepth> depths;
+  std::vector<int> projected_workers;  // the powers of two, and the numbers measured
+  std::string directed;
+
+  std::size_t rounds() const { return rows.front().samples.size(); }
+  const StudyRow& row(int workers, SplitDepth depth) const;
+
+  // The one-process row with the least median.
+  const StudyRow& baseline() const;
+  bool too_short() const { return baseline().seconds().median < kShortestMeasurable; }
+
+  // The least and the most set the slowest run of one row against the fastest of the other.
+  Spread speedup(const StudyRow& row) const;
+  double efficiency(const StudyRow& row) const { return speedup(row).median / row.processes(); }
+
+  // The serial fraction with which Amdahl's law gives this speedup. It needs two workers.
+  std::optional<double> karp_flatt(const StudyRow& row) const;
+
+  double projected_speedup(SplitDepth depth, int workers) const;
+};
+
+// The rows asked for, and those that every study needs: one process at each depth and at auto, and one agent.
+std::vector<StudyRow> planned_rows(const StudyPlan& plan);
+
+using RunTrial = std::function<Trial(int workers, SplitDepth depth)>;
+
+// Throws RunError if two runs count differently.
+Study run_study(const StudyPlan& plan, const RunTrial& run_trial);
+
+std::string depth_name(SplitDepth depth);  // "2" or "auto"
+
+}  // namespace ktour

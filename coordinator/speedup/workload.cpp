@@ -1,0 +1,77 @@
+#include "coordinator/speedup/workload.hpp"
+
+#include "common/errors.hpp"
+#include "common/obstacles.hpp"
+#include "common/stopwatch.hpp"
+#include "common/text.hpp"
+#include "coordinator/count.hpp"
+#include "coordinator/sweep/sweep.hpp"
+#include "coordinator/walk/enumerate.hpp"
+#include "coordinator/walk/walk_forecast.hpp"
+
+namespace ktour {
+namespace {
+
+WalkPlan plan_of(const Question& question, const WalkSettings& settings) {
+  return {question, settings.reduction(), settings.output.has_value()};
+}
+
+Result run_engine(const Workload& workload, const RunSettings& run, SplitDepth depth) {
+  if (!workload.walk) return Count(workload.question, {run, workload.sweep_memory}, Engine::kSweep).run();
+  WalkSettings settings = *workload.walk;
+  settings.run = run;
+  settings.split_depth = depth;
+  return enumerate_tours(workload.question, settings);
+}
+
+}  // namespace
+
+WorkloadForecast Workload::forecast() const {
+  if (question.board.usable_count() == 1) return {"the board has one square"};
+  if (!walk) {
+    const Count count(question, {.memory = sweep_memory}, Engine::kSweep);
+    return {count.obstacle(), count.obstacle() ? 0 : count.sweep()->cost().seconds(0)};
+  }
+  check_walkable(question);
+  const WalkPlan plan = plan_of(question, *walk);
+  if (const auto obstacle = find_obstacle(question, plan.graph)) return {obstacle};
+  return {std::nullopt, rough_forecast(plan, *walk).seconds};
+}
+
+void Workload::check_depth(SplitDepth depth) const {
+  if (!walk || !depth) return;
+  const WalkPlan plan = plan_of(question, *walk);
+  const auto widths = rough_forecast(plan, *walk).tree.width;
+  const double tasks = widths.at(std::min<std::size_t>(plan.stem.length + *depth, plan.size() - 1));
+  if (tasks <= kMostStudyTasks) return;
+  throw InputError("--split-depth {} makes about {} tasks, and a study records at most {}", *depth,
+                   rough_number(tasks), rough_number(kMostStudyTasks));
+}
+
+Trial Workload::run(int workers, SplitDepth depth) const {
+  Trial trial;
+  const double began = clock_seconds();
+  const Result result =
+      run_engine(*this, {.workers = workers, .trace = &trial.timeline.trace, .shows_progress = false}, depth);
+  trial.timeline.seconds = clock_seconds() - began;
+  for (TaskSpan& task : trial.timeline.trace.tasks) {
+    task.started -= began;
+    task.finished -= began;
+  }
+  const Totals& totals = result.totals.value();
+  trial.directed = totals.directed.str();
+  trial.other_counts = totals.undirected.str() + ' ' + totals.distinct.value_or(0).str();
+  for (const BigCount& count : totals.by_start) trial.other_counts += ' ' + count.str();
+  if (result.details.contains("split_depth"))
+    trial.depth_used = result.details.at("split_depth").get<std::size_t>();
+  return trial;
+}
+
+std::string Workload::method() const {
+  if (!walk) return "sweep";
+  return fmt::format("walk, {} kernel{}{}", kernel_name(usable_kernel(walk->kernel, question.board)),
+                     walk->reduction() == Reduction::kNone ? ", no symmetry" : "",
+                     walk->output ? ", every tour sent back" : "");
+}
+
+}  // namespace ktour

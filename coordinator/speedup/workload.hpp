@@ -1,0 +1,43 @@
+// The job that a study times: a walk or a sweep of one question, run inside this process.
+#pragma once
+
+#include "common/question.hpp"
+#include "coordinator/speedup/replay.hpp"
+#include "coordinator/walk/walk_settings.hpp"
+
+namespace ktour {
+
+using SplitDepth = std::optional<std::size_t>;  // nothing for auto
+
+// Every task of a run is recorded in memory.
+constexpr double kMostStudyTasks = 2'000'000;
+
+struct Trial {
+  Timeline timeline;
+  std::string directed;      // the count, in decimal
+  std::string other_counts;  // all the rest of the answer, for comparing runs
+  SplitDepth depth_used;     // nothing for the sweep
+};
+
+struct WorkloadForecast {
+  std::optional<std::string> obstacle;  // why there would be no task to time
+  double seconds = 0;                   // in one process; it may be out by a factor of a few
+};
+
+struct Workload {
+  Question question;
+  std::optional<WalkSettings> walk;  // nothing for the sweep
+  std::uint64_t sweep_memory = 0;
+
+  // Throws InputError past an engine's limits.
+  WorkloadForecast forecast() const;
+
+  // Throws InputError if the depth makes too many tasks.
+  void check_depth(SplitDepth depth) const;
+
+  Trial run(int workers, SplitDepth depth) const;
+
+  std::string method() const;  // "walk, plain kernel, no symmetry"
+};
+
+}  // namespace ktour
