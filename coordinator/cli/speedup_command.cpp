@@ -30,7 +30,7 @@ std::vector<int> study_workers_from(const Arguments& arguments) {
   if (!list) return default_worker_counts(usable_cores());
   std::set<int> counts;
   for (const auto word : split(*list, ","))
-    counts.insert(static_cast<int>(number_in_range(trimmed(word), "workers", 0, kMostWorkers)));
+    counts.insert(static_cast<int>(number_in_range(word, "workers", 0, kMostWorkers)));
   return {counts.begin(), counts.end()};
 }
 

@@ -27,10 +27,13 @@ Svg headed_figure(const StudyReport& report, std::string_view subject, double he
   const std::string title = fmt::format("{}: {}", subject, report.workload.question.describe());
   const std::string method = fmt::format("Method: {}. Baseline: {} in one process.", report.workload.method(),
                                          rough_duration(report.study.baseline().seconds().median));
+  const char* doubt = report.study.too_short()   ? " Too short to measure!"
+                      : report.study.disturbed() ? " The machine was busy!"
+                                                 : "";
   Svg svg(kFigureWidth, height, title);
   svg.text({kFigureMargin, 38}, cut_to(title, 78), {{"font-size", 20}, {"font-weight", "bold"}});
   svg.open("g", {{"font-size", 14}, {"fill", svg_colour::kFaintInk}});
-  svg.text({kFigureMargin, 61}, method + (report.study.too_short() ? " Too short to measure!" : ""));
+  svg.text({kFigureMargin, 61}, method + doubt);
   svg.text({kFigureMargin, 80}, cut_to("Machine: " + report.host.describe(), 115));
   svg.close("g");
   return svg;

@@ -80,6 +80,7 @@ std::string study_json(const StudyReport& report) {
                      {"system", host.system},       {"seconds_to_start_agent", host.seconds_to_start_agent}};
   json["repeat"] = study.rounds();
   json["too_short"] = study.too_short();
+  json["disturbed"] = study.disturbed();
   if (const auto warning = report.warning()) json["warning"] = *warning;
   json["baseline"] = row_json(report, study.baseline());
   json["runs"] = Json::array();

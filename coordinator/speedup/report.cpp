@@ -28,7 +28,10 @@ std::string StudyReport::title() const {
 }
 
 std::optional<std::string> StudyReport::warning() const {
-  if (!study.too_short()) return std::nullopt;
+  if (!study.too_short()) {
+    if (!study.disturbed()) return std::nullopt;
+    return "Other programs were using the machine, so these figures are unreliable.";
+  }
   const bool can_be_plainer = workload.walk && workload.walk->kernel != KernelKind::kPlain;
   return fmt::format("This job is too short to measure: it takes {}. Try {}a larger board.",
                      rough_duration(study.baseline().seconds().median),

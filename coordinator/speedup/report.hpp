@@ -15,7 +15,7 @@ struct StudyReport {
 
   std::string title() const;  // "Open knight's tours on 5 rows, 5 columns"
 
-  // Nothing unless the job is too short to measure.
+  // Why the figures cannot be trusted, if so.
   std::optional<std::string> warning() const;
 };
 

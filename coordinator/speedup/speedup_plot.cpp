@@ -99,7 +99,10 @@ void draw_marker(Svg& svg, SvgPoint at, std::size_t series) {
 
 void draw_measured_series(Svg& svg, const PlotPanel& panel, const Study& study, std::size_t series) {
   const std::string_view colour = series_colour(series);
-  const double aside = 7 * (static_cast<double>(series) - static_cast<double>(study.depths.size() - 1) / 2);
+  // Series stand a little apart, so that their bars do not hide each other.
+  const double apart = std::min(6.0, kPlotWidth / panel.workers.most / 12);
+  const double aside =
+      apart * (static_cast<double>(series) - static_cast<double>(study.depths.size() - 1) / 2);
   std::vector<SvgPoint> points;
   for (const StudyRow& row : study.rows) {
     if (row.workers == 0 || row.depth != study.depths[series]) continue;

@@ -20,8 +20,8 @@ std::vector<int> workers_to_project(const StudyPlan& plan) {
 
 void add_sample(StudyRow& row, Trial trial, const std::vector<int>& projected_workers) {
   const Timeline& run = trial.timeline;
-  Sample sample{run.seconds, busy_shares(run, row.workers), largest_task_share(run), serial_seconds(run),
-                coordinator_seconds_per_task(run)};
+  Sample sample{run.seconds,         busy_shares(run, row.workers),     largest_task_share(run),
+                serial_seconds(run), coordinator_seconds_per_task(run), trial.processor_seconds};
   if (row.workers == 1) {
     for (const int workers : projected_workers)
       sample.replayed_seconds[workers] = replayed_seconds(run, workers);
@@ -98,6 +98,18 @@ const StudyRow& Study::baseline() const {
     if (other.workers == 0 && other.seconds().median < best->seconds().median) best = &other;
   }
   return *best;
+}
+
+bool Study::disturbed() const {
+  constexpr double kLeastShareOfACore = 0.9;
+  double waited_and_ran = 0;
+  double ran = 0;
+  for (const StudyRow& row : rows) {
+    if (row.workers != 0) continue;
+    waited_and_ran += row.middle_sample().seconds;
+    ran += row.middle_sample().processor_seconds;
+  }
+  return ran < kLeastShareOfACore * waited_and_ran;
 }
 
 Spread Study::speedup(const StudyRow& row) const {

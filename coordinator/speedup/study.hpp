@@ -33,6 +33,7 @@ struct Sample {
   double largest_task_share = 0;
   double serial_seconds = 0;
   double coordinator_seconds_per_task = 0;
+  double processor_seconds = 0;              // of the coordinator, or of the one process
   std::map<int, double> replayed_seconds{};  // by workers; only for a run with one agent
 };
 
@@ -65,6 +66,9 @@ struct Study {
   // The one-process row with the least median.
   const StudyRow& baseline() const;
   bool too_short() const { return baseline().seconds().median < kShortestMeasurable; }
+
+  // Whether the one-process runs were often kept waiting for a core.
+  bool disturbed() const;
 
   // The least and the most set the slowest run of one row against the fastest of the other.
   Spread speedup(const StudyRow& row) const;

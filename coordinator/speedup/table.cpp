@@ -43,8 +43,8 @@ std::string measured_table(const StudyReport& report) {
   };
   const std::string unit = in_milliseconds ? "ms" : "s";
   std::vector<TableLine> lines{
-      {"split", "", "", "median", "min", "max", "", "speedup", "effici-", "Karp-", "largest", "agents"},
-      {"depth", "workers", "tasks", unit, unit, unit, "speedup", "spread", "ency", "Flatt", "task",
+      {"split", "", "", "median", "min", "max", "", "speedup", "", "Karp-", "largest", "agents"},
+      {"depth", "workers", "tasks", unit, unit, unit, "speedup", "spread", "efficiency", "Flatt", "task",
        "busy %"}};
   for (const StudyRow& row : study.rows) {
     const Spread seconds = row.seconds();

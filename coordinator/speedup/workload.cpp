@@ -1,5 +1,7 @@
 #include "coordinator/speedup/workload.hpp"
 
+#include <ctime>
+
 #include "common/errors.hpp"
 #include "common/obstacles.hpp"
 #include "common/stopwatch.hpp"
@@ -50,10 +52,12 @@ void Workload::check_depth(SplitDepth depth) const {
 
 Trial Workload::run(int workers, SplitDepth depth) const {
   Trial trial;
+  const std::clock_t processor_before = std::clock();
   const double began = clock_seconds();
   const Result result =
       run_engine(*this, {.workers = workers, .trace = &trial.timeline.trace, .shows_progress = false}, depth);
   trial.timeline.seconds = clock_seconds() - began;
+  trial.processor_seconds = static_cast<double>(std::clock() - processor_before) / CLOCKS_PER_SEC;
   for (TaskSpan& task : trial.timeline.trace.tasks) {
     task.started -= began;
     task.finished -= began;

@@ -14,9 +14,10 @@ constexpr double kMostStudyTasks = 2'000'000;
 
 struct Trial {
   Timeline timeline;
-  std::string directed;      // the count, in decimal
-  std::string other_counts;  // all the rest of the answer, for comparing runs
-  SplitDepth depth_used;     // nothing for the sweep
+  std::string directed;          // the count, in decimal
+  std::string other_counts;      // all the rest of the answer, for comparing runs
+  SplitDepth depth_used;         // nothing for the sweep
+  double processor_seconds = 0;  // of this process
 };
 
 struct WorkloadForecast {

@@ -1,0 +1,135 @@
+// `ktour speedup` and scripts/benchmark, run for real.
+#include <algorithm>
+
+#include "tests/support/process.hpp"
+
+namespace ktour::test {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+using SpeedupCommand = ProgramTest;
+
+TEST_F(SpeedupCommand, JsonHasARunForEachWorkerCountAndDepth) {
+  const auto json = json_of("ktour speedup 5x5 --workers 2,1,2 --split-depth 1,auto --repeat 2 --json");
+  EXPECT_EQ(json["counts"]["directed"], "1728");
+  EXPECT_EQ(json["baseline"]["workers"], 0);
+  std::vector<std::string> rows;
+  for (const auto& row : json["runs"]) {
+    rows.push_back(row["workers"].dump() + ' ' + row["split_depth"].dump());
+    const double speedup = json["baseline"]["seconds"].get<double>() / row["seconds"].get<double>();
+    EXPECT_DOUBLE_EQ(row["speedup"], speedup);
+    EXPECT_DOUBLE_EQ(row["efficiency"], speedup / row["workers"].get<double>());
+    EXPECT_EQ(row["busy_shares"].size(), row["workers"]);
+  }
+  EXPECT_THAT(rows, ::testing::ElementsAre("1 1", "2 1", "1 \"auto\"", "2 \"auto\""));
+  EXPECT_EQ(json["projection"].back()["workers"], 1024);
+}
+
+TEST_F(SpeedupCommand, TheClassicSplitHasATaskForEachFirstSquareOrMove) {
+  const auto json =
+      json_of("ktour speedup 3x4 --kernel plain --no-symmetry --stream -j 2 --split-depth 1,2 --json");
+  EXPECT_EQ(json["counts"]["directed"], "16");
+  EXPECT_EQ(json["stream"], true);
+  EXPECT_EQ(json["runs"][0]["tasks"], 12);
+  EXPECT_EQ(json["runs"][1]["tasks"], 28);
+}
+
+TEST_F(SpeedupCommand, StudiesTheSweep) {
+  const auto json = json_of("ktour speedup 5x6 --closed --engine count -j 0,2 --repeat 1 --json");
+  EXPECT_EQ(json["engine"], "sweep");
+  EXPECT_EQ(json["counts"]["directed"], "16");
+  EXPECT_EQ(json["runs"].size(), 2U);
+}
+
+TEST_F(SpeedupCommand, WritesAReport) {
+  const std::string table = output_of("ktour speedup 5x5 -j 1,3 --split-depth 1,2 --repeat 2 --report a/b");
+  EXPECT_THAT(table, HasSubstr("1,728 directed"));
+  EXPECT_THAT(table, HasSubstr("Projected speedup, not measured"));
+  EXPECT_EQ(read("a/b/summary.txt"), table);
+  const std::string csv = read("a/b/runs.csv");
+  EXPECT_THAT(csv, StartsWith("round,workers,split_depth,"));
+  EXPECT_EQ(std::ranges::count(csv, '\n'), 1 + 2 * 7);  // -j 0, 1 and 3 at each depth, and -j 0 at auto
+  EXPECT_THAT(read("a/b/speedup.svg"), HasSubstr("Ideal"));
+  EXPECT_THAT(read("a/b/timeline.svg"), HasSubstr("agent 1"));
+  EXPECT_EQ(run("grep -wE 'nan|inf' a/b/*").status, 1);
+}
+
+TEST_F(SpeedupCommand, ADryRunTimesAndWritesNothing) {
+  const auto json = json_of("ktour speedup 8x8 --dry-run --report study --json");
+  EXPECT_GT(json["estimate"]["seconds"], 86400);
+  EXPECT_FALSE(exists("study"));
+}
+
+TEST_F(SpeedupCommand, ChoosesABoardToSuitTheStudysLength) {
+  // So many rounds leave time only for the smallest.
+  const auto json = json_of("ktour speedup --repeat 1000 -j $(seq -s, 1000) --dry-run --json");
+  EXPECT_EQ(json["rows"], 4);
+  EXPECT_EQ(json["cols"], 5);
+}
+
+TEST_F(SpeedupCommand, RefusesBadInputBeforeItRuns) {
+  write("file", "kept");
+  expect_refusal("ktour speedup 8x8 --report file", "cannot make the folder 'file'");
+  EXPECT_EQ(read("file"), "kept");
+  expect_refusal("mkdir -p d/runs.csv && ktour speedup 8x8 --report d", "it is a folder");
+  expect_refusal("ktour speedup 5x5 --workers 1,,2", "--workers");
+  expect_refusal("ktour speedup 5x5 --workers 1025", "--workers");
+  expect_refusal("ktour speedup 5x5 --split-depth 1,0", "--split-depth");
+  expect_refusal("ktour speedup 5x5 --split-depth 1,2,3,4,5,6,7", "at most 6");
+  expect_refusal("ktour speedup 7x7 --split-depth 20", "a study records at most");
+  expect_refusal("ktour speedup 5x5 --repeat 0", "--repeat");
+  expect_refusal("ktour speedup 5x5 --closed", "no search to time");
+  expect_refusal("ktour speedup 1x1 --engine count", "no search to time");
+  expect_refusal("ktour speedup 9x9", "64");
+  expect_refusal("ktour speedup --start a1", "needs a board");
+  expect_refusal("ktour speedup 5x5 --engine count --stream", "--stream is for the walk");
+  expect_refusal("ktour speedup 5x5 --engine count --split-depth 2", "--split-depth is for the walk");
+}
+
+class BenchmarkScript : public ProgramTest {
+ protected:
+  static std::string benchmark(const std::string& arguments, const std::string& program = "ktour") {
+    return "KTOUR=" + program + " '" KTOUR_SOURCE_DIR "/scripts/benchmark' " + arguments;
+  }
+};
+
+TEST_F(BenchmarkScript, TimesPeersInTurnBesideAJob) {
+  const std::string table =
+      output_of(benchmark("find-100x100 --repeat 2 --peer 'find-100x100=a|b=x=A; echo $x | cat >>log' "
+                          "--peer 'find-100x100=second=echo B >>log'"));
+  EXPECT_EQ(read("log"), "A\nB\nA\nB\nA\nB\n");
+  EXPECT_THAT(table, HasSubstr("Hardware: "));
+  EXPECT_THAT(table, ContainsRegex(R"(\| ktour \| [0-9.]+ m?s \| [^|]+ \| 2 \| 1\.00 \|)"));
+  EXPECT_THAT(table, HasSubstr(R"(| a\|b |)"));
+  EXPECT_THAT(table, HasSubstr(R"(| `x=A; echo $x \| cat >>log` |)"));
+}
+
+TEST_F(BenchmarkScript, GivesAFailedPeerNoTime) {
+  const Outcome outcome = run(benchmark("find-100x100 --repeat 1 --peer 'find-100x100=broken=exit 7'"));
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out, HasSubstr("| broken | failed (status 7) |"));
+}
+
+TEST_F(BenchmarkScript, StopsIfCountsDiffer) {
+  write("unsteady", "#!/bin/sh\necho \"  directed $$\"\n");
+  const Outcome outcome = run("chmod +x unsteady && " + benchmark("list-6x6 enumerate-6x6", "./unsteady"));
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err,
+              HasSubstr("'ktour enumerate 6x6 --tours undirected -j 2 -o - >/dev/null' printed no count"));
+  EXPECT_THAT(run(benchmark("enumerate-6x6", "./unsteady")).err,
+              HasSubstr("the counts of enumerate-6x6 differ"));
+}
+
+TEST_F(BenchmarkScript, RefusesBadInput) {
+  expect_refusal(benchmark("count-9x9"), "no job 'count-9x9'");
+  expect_refusal(benchmark("--peer typo=a=true"), "no job 'typo'");
+  expect_refusal(benchmark("--peer count-7x7=true"), "JOB=NAME=COMMAND");
+  expect_refusal(benchmark("--repeat 0"), "--repeat");
+  expect_refusal(benchmark("count-7x7", "./missing"), "KTOUR names no program");
+}
+
+}  // namespace
+}  // namespace ktour::test
