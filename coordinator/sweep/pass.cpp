@@ -86,7 +86,7 @@ PlannedPass PassPlanner::plan(const Pass& pass) {
                                  layer.patterns * kWorkForEachPattern);
     cost.work += planned.layer_work.back();
     width.digits += extra_digits_;
-    const double bytes = layer.states * static_cast<double>(width.bytes());
+    const double bytes = planned.layer_bytes.emplace_back(layer.states * static_cast<double>(width.bytes()));
     if (bytes_before + bytes > cost.arena_bytes) cost.peak_layer = bytes_before > bytes ? i - 1 : i;
     cost.arena_bytes = std::max(cost.arena_bytes, std::exchange(bytes_before, bytes) + bytes);
     cost.worker_bytes = std::max(cost.worker_bytes, sweep_worker_bytes(layer, width));

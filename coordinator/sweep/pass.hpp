@@ -35,6 +35,7 @@ struct PlannedPass {
   SweepPlan plan;
   unsigned factor = 1;
   std::vector<double> layer_work;
+  std::vector<double> layer_bytes;  // at the widths expected
   PassCost cost;
 };
 

@@ -7,13 +7,13 @@
 
 #include "common/errors.hpp"
 #include "common/text.hpp"
+#include "coordinator/output/log.hpp"
 
 namespace ktour {
 namespace {
 
-constexpr double kMostTimesOverBudget = 16;
-constexpr std::uint64_t kLeastEffortToFit = 30'000'000;
-constexpr double kWorkForEachEffort = 200;
+constexpr std::uint64_t kMostEffortToFit = 2'000'000'000;
+constexpr std::size_t kPassesPastTheEstimate = 4;
 constexpr std::size_t kSplitsTried = 6;
 
 using Halves = std::array<CostedPass, 2>;
@@ -58,6 +58,19 @@ std::optional<Halves> best_split(const Pass& pass, std::size_t layer, PassPlanne
   return best;
 }
 
+// A restriction shrinks only the few layers around it, so the splits that each stretch of the board needs
+// multiply. The stretch, a third of the frontier, was fitted to boards of width 6 to 8.
+double expected_passes(const PlannedPass& whole, const SweepSettings& settings) {
+  const auto memory = static_cast<double>(settings.memory);
+  const double room =
+      std::max(memory / 4, memory - whole.cost.bytes(settings.run.workers) + whole.cost.arena_bytes);
+  double excess = 0;
+  for (std::size_t i = 1; i < whole.layer_bytes.size(); ++i) {
+    excess += std::log(std::max(1.0, (whole.layer_bytes[i - 1] + whole.layer_bytes[i]) / room));
+  }
+  return std::exp(3 * excess / static_cast<double>(std::max<std::size_t>(whole.cost.most_strand_ends, 3)));
+}
+
 // Longest first, each to the shard with the least so far.
 std::vector<std::vector<CostedPass>> deal(const std::vector<CostedPass>& longest_first,
                                           std::vector<double>& loads) {
@@ -79,19 +92,24 @@ std::vector<CostedPass> fit_in_memory(const CostedPass& whole, PassPlanner& plan
   };
   const auto refusal = [&] {
     return InputError(
-        "this count needs about {} of memory and {}; it cannot be split into passes that fit in {} within "
-        "the limits ({} times the budget, {} passes)",
+        "this count needs about {} of memory and {}; to fit in {} it would take more than the limit of {} "
+        "passes",
         rough_bytes(whole.cost.bytes(settings.run.workers)),
         rough_duration(whole.cost.seconds(settings.run.workers)),
-        rough_bytes(static_cast<double>(settings.memory)), kMostTimesOverBudget, kMostPasses);
+        rough_bytes(static_cast<double>(settings.memory)), kMostPasses);
   };
-  if (times_over(whole.cost) > kMostTimesOverBudget) throw refusal();
+  if (times_over(whole.cost) <= 1) return {whole};
+  planner.allow_effort(kMostEffortToFit);
+  const double expected = expected_passes(planner.plan(whole.pass), settings);
+  if (expected > kMostPasses || PassCost().bytes(0) >= static_cast<double>(settings.memory)) throw refusal();
+  log_info("the count needs about {}; splitting it into passes that fit in {}",
+           rough_bytes(whole.cost.bytes(settings.run.workers)),
+           rough_bytes(static_cast<double>(settings.memory)));
+  log_debug("expecting about {:.0f} passes", expected);
   const Penalty penalty = [&](const PassCost& cost) {
     return cost.work * std::max(1.0, times_over(cost) * times_over(cost));
   };
   std::vector<CostedPass> fitting;
-  planner.allow_effort(
-      std::max(kLeastEffortToFit, static_cast<std::uint64_t>(whole.cost.work / kWorkForEachEffort)));
   for (std::vector<CostedPass> waiting{whole}; !waiting.empty();) {
     const CostedPass next = std::move(waiting.back());
     waiting.pop_back();
@@ -105,7 +123,8 @@ std::vector<CostedPass> fit_in_memory(const CostedPass& whole, PassPlanner& plan
     } catch (const PlanTooLarge&) {
       throw refusal();
     }
-    if (!halves || fitting.size() + waiting.size() + 2 > kMostPasses) throw refusal();
+    if (!halves || fitting.size() + waiting.size() + 2 > kPassesPastTheEstimate * kMostPasses)
+      throw refusal();
     waiting.insert(waiting.end(), halves->begin(), halves->end());
   }
   return fitting;

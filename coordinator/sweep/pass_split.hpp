@@ -5,7 +5,7 @@
 
 namespace ktour {
 
-constexpr std::size_t kMostPasses = 256;  // that one pass is split into
+constexpr std::size_t kMostPasses = 256;  // that one pass is expected to be split into
 constexpr std::uint32_t kMostCountShards = 256;
 
 // Throws InputError, with an estimate, if that cannot be done within the limits.
