@@ -1,5 +1,5 @@
 add_library(ktour_coordinator STATIC)
-ktour_take_folder(ktour_coordinator EXCEPT "^main\\.cpp$")
+ktour_take_folder(ktour_coordinator EXCEPT "^(main\\.cpp$|library/|manual/)")
 target_link_libraries(ktour_coordinator PUBLIC ktour_agent Boost::program_options spdlog::spdlog
                       nlohmann_json::nlohmann_json)
 
@@ -13,3 +13,8 @@ target_include_directories(ktour_coordinator PRIVATE "${CMAKE_CURRENT_BINARY_DIR
 add_executable(ktour_program main.cpp)
 target_link_libraries(ktour_program PRIVATE ktour_coordinator)
 set_target_properties(ktour_program PROPERTIES OUTPUT_NAME ktour RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_subdirectory(library)
+if(KTOUR_INSTALL)
+  add_subdirectory(manual)
+endif()

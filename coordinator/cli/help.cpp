@@ -26,14 +26,20 @@ std::string wrapped(const std::string& lead, std::string_view text) {
 }
 
 std::string option_help(const Option& option) {
-  const std::string letter = option.letter != 0 ? fmt::format("-{}, ", option.letter) : "";
-  const std::string choices =
-      option.choices.empty() ? "" : fmt::format("{}: ", fmt::join(option.choices, "|"));
-  return wrapped(fmt::format("  {:<19} ", fmt::format("{}--{} {}", letter, option.name, option.value)),
-                 choices + option.help);
+  return wrapped(fmt::format("  {:<19} ", option_spelling(option) + ' ' + option.value),
+                 option_meaning(option));
 }
 
 }  // namespace
+
+std::string option_spelling(const Option& option) {
+  return (option.letter != 0 ? fmt::format("-{}, --", option.letter) : "--") + option.name;
+}
+
+std::string option_meaning(const Option& option) {
+  if (option.choices.empty()) return option.help;
+  return fmt::format("{}: {}", fmt::join(option.choices, "|"), option.help);
+}
 
 std::string overview_help() {
   std::string text =

@@ -10,4 +10,8 @@ namespace ktour {
 std::string overview_help();
 std::string command_help(const Command& command);
 
+// "-o, --output", and the option's help with any choices. The man page uses them too.
+std::string option_spelling(const Option& option);
+std::string option_meaning(const Option& option);
+
 }  // namespace ktour

@@ -1,0 +1,13 @@
+# A shared library that exports only what ktour.hpp declares, so that users need none of our dependencies' headers.
+add_library(ktour_library SHARED)
+add_library(ktour::ktour ALIAS ktour_library)
+ktour_take_folder(ktour_library)
+target_link_libraries(ktour_library PRIVATE ktour_coordinator)
+target_include_directories(ktour_library PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_compile_features(ktour_library INTERFACE cxx_std_17)
+target_link_options(ktour_library PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+                    LINKER:--as-needed)
+# Before 1.0, a minor release may change the interface.
+set_target_properties(ktour_library PROPERTIES OUTPUT_NAME ktour EXPORT_NAME ktour VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
