@@ -67,7 +67,7 @@ class GridGatherer {
         break;
       }
       if (!rows_.empty() && begins_another_grid(*next)) break;
-      if (is_caption(*next) && skip_captions()) continue;
+      if (is_caption(*next) && scanner_.skip_captions()) continue;
       take(is_axis(*next));
     }
     if (rows_.empty() && !axes_.empty()) return std::move(axes_);
@@ -84,12 +84,6 @@ class GridGatherer {
     if (scanner_.peek(1) == nullptr)
       return row.numbers.size() == 1 && neighbour != nullptr && neighbour->numbers.size() > 2;
     return neighbour->numbers.size() > 2;
-  }
-
-  bool skip_captions() {
-    const LineNumber line = scanner_.peek()->line;
-    scanner_.skip_captions();
-    return scanner_.peek() == nullptr || scanner_.peek()->line != line;
   }
 
   // Where a tour can count along a row, an axis shows by having no label of its own.

@@ -46,14 +46,16 @@ TextRow RowScanner::take() {
   return row;
 }
 
-void RowScanner::skip_captions(std::size_t widest) {
+bool RowScanner::skip_captions(std::size_t widest) {
   std::size_t count = 0;
   while (peek(count) != nullptr && peek(count)->may_be_caption() && peek(count)->numbers.size() <= widest) {
-    if (++count > kMostCaptionsInARow) return;
+    if (++count > kMostCaptionsInARow) return false;
   }
-  if (count > 0 && peek(count) != nullptr) rows_[count].gap = Gap::kTitle;
+  if (count == 0) return false;
+  if (peek(count) != nullptr) rows_[count].gap = Gap::kTitle;
   for (; count > 0; --count)
     warn(take().line, "has too few numbers to be part of a tour, and is taken as a caption");
+  return true;
 }
 
 void RowScanner::warn(LineNumber line, std::string_view what) {

@@ -39,7 +39,8 @@ class RowScanner {
   TextRow take();
 
   // Drops, with a warning, the next rows if they are a few captions of up to `widest` numbers.
-  void skip_captions(std::size_t widest = 2);
+  // False if it drops none.
+  bool skip_captions(std::size_t widest = 2);
 
   // For reading past the scanner; null inside a list.
   LineReader* lines_between_rows() const { return depth_ == 0 && row_.numbers.empty() ? &lines_ : nullptr; }

@@ -228,6 +228,11 @@ TEST(Reader, NamesEachFaultInTheFilesOwnTerms) {
   for (const auto& [text, verdict] : cases) EXPECT_THAT(reading_of(text), HasSubstr(verdict)) << text;
 }
 
+TEST(Reader, PassesOverACaptionOnTheLineOfAGrid) {
+  const std::string second = "2 2 [3, 6, 9, 12] [8, 11, 2, 5] [1, 4, 7, 10]\n";
+  EXPECT_EQ(reading_of(kGrid3x4 + second), kNames3x4 + " | " + kNames3x4);
+}
+
 TEST(Reader, ReadsPairsAsTheOptionSays) {
   EXPECT_EQ(reading_of(kPairs3x4), kNames3x4);
   EXPECT_EQ(reading_of("x, y\n" + kXy3x4, {.pairs = PairOrder::kXy}), kNames3x4);
