@@ -28,14 +28,18 @@ std::string StudyReport::title() const {
 }
 
 std::optional<std::string> StudyReport::warning() const {
-  if (!study.too_short()) {
-    if (!study.disturbed()) return std::nullopt;
-    return "Other programs were using the machine, so these figures are unreliable.";
+  constexpr double kSteadyEnough = 1.3;
+  if (study.too_short()) {
+    const bool can_be_plainer = workload.walk && workload.walk->kernel != KernelKind::kPlain;
+    return fmt::format("This job is too short to measure: it takes {}. Try {}a larger board.",
+                       rough_duration(study.baseline().seconds().median),
+                       can_be_plainer ? "--kernel plain or " : "");
   }
-  const bool can_be_plainer = workload.walk && workload.walk->kernel != KernelKind::kPlain;
-  return fmt::format("This job is too short to measure: it takes {}. Try {}a larger board.",
-                     rough_duration(study.baseline().seconds().median),
-                     can_be_plainer ? "--kernel plain or " : "");
+  if (study.disturbed()) return "Other programs were using the machine, so these figures are unreliable.";
+  if (study.unsteadiness() <= kSteadyEnough) return std::nullopt;
+  return fmt::format(
+      "Runs of one row typically differ by {:.0f}%, so small differences between rows mean nothing.",
+      100 * (study.unsteadiness() - 1));
 }
 
 std::string depth_label(const StudyRow& row) {

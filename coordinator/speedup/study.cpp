@@ -112,6 +112,13 @@ bool Study::disturbed() const {
   return ran < kLeastShareOfACore * waited_and_ran;
 }
 
+double Study::unsteadiness() const {
+  std::vector<double> ratios(rows.size());
+  std::ranges::transform(rows, ratios.begin(),
+                         [](const StudyRow& row) { return row.seconds().most / row.seconds().least; });
+  return spread_of(std::move(ratios)).median;
+}
+
 Spread Study::speedup(const StudyRow& row) const {
   const Spread alone = baseline().seconds();
   const Spread time = row.seconds();

@@ -70,6 +70,9 @@ struct Study {
   // Whether the one-process runs were often kept waiting for a core.
   bool disturbed() const;
 
+  // A typical row's slowest run over its fastest.
+  double unsteadiness() const;
+
   // The least and the most set the slowest run of one row against the fastest of the other.
   Spread speedup(const StudyRow& row) const;
   double efficiency(const StudyRow& row) const { return speedup(row).median / row.processes(); }

@@ -153,6 +153,12 @@ TEST(StudyReport, SaysWhenTheMachineWasBusy) {
   EXPECT_THAT(study_table(report), HasSubstr("Other programs were using the machine"));
 }
 
+TEST(StudyReport, SaysWhenTimesAreUnsteady) {
+  StudyReport report = report_of(2);
+  for (StudyRow& row : report.study.rows) row.samples.back().seconds = 3;
+  EXPECT_THAT(study_table(report), HasSubstr("typically differ by 50%"));
+}
+
 TEST(StudyReport, MarksOnlyRowsWithMoreWorkersThanCores) {
   EXPECT_THAT(study_table(report_of(2)), HasSubstr(" 4* "));
   EXPECT_THAT(study_table(report_of(2)), Not(HasSubstr(" 2* ")));
