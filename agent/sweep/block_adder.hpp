@@ -32,18 +32,17 @@ class BlockAdder {
     if (relink.ends == kMostTableEnds && all_zero(source, size)) return;
     const std::uint16_t* const ranks = tables_.ranks(relink);
     if (relink.kind == Relink::kBegin) return scatter(ranks, source, target, size);
-    const std::size_t size_after = pairing_count(relink.ends_after());
-    switch (relink.merged()) {
-      case 1:
-        return gather<1>(ranks, source, target, size_after);
+    switch (relink.ends) {
       case 2:
-        return gather<2>(ranks, source, target, size_after);
+        return add_run(source, target, 1);
       case 4:
-        return gather<4>(ranks, source, target, size_after);
+        return gather_for<4>(relink, ranks, source, target);
       case 6:
-        return gather<6>(ranks, source, target, size_after);
+        return gather_for<6>(relink, ranks, source, target);
+      case 8:
+        return gather_for<8>(relink, ranks, source, target);
       default:
-        return gather<kMostTableEnds - 2>(ranks, source, target, size_after);
+        return gather_for<kMostTableEnds>(relink, ranks, source, target);
     }
   }
 
@@ -80,6 +79,14 @@ class BlockAdder {
       if (any != 0) return false;
     }
     return std::all_of(source + i, source + size * digits(), [](Digit digit) { return digit == 0; });
+  }
+
+  // Lengths known at compile time spare a mispredicted branch for each block.
+  template <unsigned kEnds>
+  void gather_for(Relink relink, const std::uint16_t* ranks, const Digit* source,
+                  std::uint64_t* target) const {
+    if (relink.kind == Relink::kMove) return gather<1>(ranks, source, target, pairing_count(kEnds));
+    gather<kEnds - 2>(ranks, source, target, pairing_count(kEnds - 2));
   }
 
   template <std::size_t kMerged>

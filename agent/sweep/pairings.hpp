@@ -12,11 +12,15 @@ namespace ktour {
 // A block for 20 ends would take 2.4 GB.
 constexpr unsigned kMostStrandEnds = 18;
 
-constexpr std::size_t pairing_count(unsigned ends) {
-  constexpr std::array<std::size_t, kMostStrandEnds / 2 + 1> kCounts{1,   1,     3,      15,      105,
-                                                                     945, 10395, 135135, 2027025, 34459425};
-  return kCounts[ends / 2];
-}
+// Not inside the function, where GCC 12 would build it again on every call.
+inline constexpr auto kPairingCounts = [] {
+  std::array<std::size_t, kMostStrandEnds / 2 + 1> counts{1};
+  for (std::size_t pairs = 1; pairs < counts.size(); ++pairs)
+    counts[pairs] = counts[pairs - 1] * (2 * pairs - 1);
+  return counts;
+}();
+
+constexpr std::size_t pairing_count(unsigned ends) { return kPairingCounts[ends / 2]; }
 
 // What a step does to the strands.
 struct Relink {

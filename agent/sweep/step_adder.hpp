@@ -17,12 +17,20 @@ template <class Digit, std::size_t kDigits>
 class StepAdder {
  public:
   StepAdder(RelinkTables& tables, const StepView& view, const Digit* source, std::size_t digits)
-      : blocks_(tables, digits), view_(view), source_(source), moves_from_(view.step->slots.size() + 1) {
-    for (std::size_t level = view.step->slots.size(); level-- > 0;) {
+      : blocks_(tables, digits),
+        view_(view),
+        source_(source),
+        source_nodes_(view.source->set().nodes.data()),
+        target_nodes_(view.target->set().nodes.data()),
+        levels_(view.step->slots.size()) {
+    unsigned moves_below = 0;
+    for (std::size_t level = levels_.size(); level-- > 0;) {
+      const Slot& slot = view.step->slots[level];
       unsigned most = 0;
-      for (const SlotChange change : view.step->slots[level].changes)
-        most = std::max<unsigned>(most, change.moves);
-      moves_from_[level] = moves_from_[level + 1] + most;
+      for (const SlotChange change : slot.changes) most = std::max<unsigned>(most, change.moves);
+      const bool in_both = slot.in_source && slot.in_target && !slot.outside;
+      levels_[level] = {in_both, in_both && most == 0, moves_below};
+      moves_below += most;
     }
   }
 
@@ -50,7 +58,7 @@ class StepAdder {
   };
 
   // The strand ends that the swept square's moves have touched, each by the number of ends above it.
-  struct Touched {
+  struct alignas(8) Touched {
     std::uint8_t moves = 0;
     std::uint8_t closed = 0;  // ends of the source that are no more
     std::uint8_t opened = 0;  // ends that are new in the target
@@ -58,12 +66,22 @@ class StepAdder {
     std::array<std::uint8_t, 2> opened_at{};
   };
 
-  static Cursor child(const LayerIndex& layer, const Slot& slot, Cursor at, std::uint8_t value) {
-    const Node& node = layer.set().nodes[at.node];
-    for (std::uint8_t earlier = 0; earlier < value; ++earlier) {
-      at.state += layer.states(node[earlier], at.ends + (slot.is_strand_end(earlier) ? 1 : 0));
+  struct Level {
+    bool in_both = false;      // a square of both layers
+    bool passive = false;      // and no move reaches it
+    unsigned moves_below = 0;  // the most that the slots below can account for
+  };
+
+  using Children = std::array<Cursor, kSlotValues>;
+
+  static Children children(const LayerIndex& layer, const Slot& slot, Cursor at) {
+    Children below;
+    for (std::uint8_t value = 0; value < kSlotValues; ++value) {
+      below[value] = {at.state, layer.set().nodes[at.node][value],
+                      at.ends + (slot.is_strand_end(value) ? 1 : 0)};
+      at.state += layer.states(below[value].node, below[value].ends);
     }
-    return {at.state, node[value], at.ends + (slot.is_strand_end(value) ? 1 : 0)};
+    return below;
   }
 
   bool in_range(Cursor target) const {
@@ -71,16 +89,43 @@ class StepAdder {
   }
 
   void descend(std::size_t level, Cursor source, Cursor target, Touched touched) {
-    if (moves_from_[level] == 0 || touched.moves == 2) return finish(level, source, target, touched);
+    if (level == levels_.size()) {
+      if (touched.moves == 2 && target.state >= first_) add_block(source, target, touched);
+    } else if (levels_[level].passive || (touched.moves == 2 && levels_[level].in_both)) {
+      keep_each_value(level, source, target, touched);
+    } else {
+      try_each_change(level, source, target, touched);
+    }
+  }
+
+  // The usual case, and so written apart: the step leaves this square as it is.
+  void keep_each_value(std::size_t level, Cursor source, Cursor target, Touched touched) {
+    const Node& from = source_nodes_[source.node];
+    const Node& to = target_nodes_[target.node];
+    for (unsigned value = 0; value <= 2 && target.state < last_; ++value) {
+      const unsigned end = value == 1 ? 1 : 0;
+      const std::uint64_t beyond = target.state + view_.target->states(to[value], target.ends + end);
+      if (from[value] != kNoPattern && to[value] != kNoPattern && beyond > first_) {
+        descend(level + 1, {source.state, from[value], source.ends + end},
+                {target.state, to[value], target.ends + end}, touched);
+      }
+      source.state += view_.source->states(from[value], source.ends + end);
+      target.state = beyond;
+    }
+  }
+
+  [[gnu::noinline]] void try_each_change(std::size_t level, Cursor source, Cursor target, Touched touched) {
     const Slot& slot = view_.step->slots[level];
+    const Children sources = slot.in_source ? children(*view_.source, slot, source) : Children{source};
+    const Children targets = slot.in_target ? children(*view_.target, slot, target) : Children{target};
     for (const SlotChange change : slot.changes) {
       const unsigned moves = touched.moves + change.moves;
-      if (moves > 2 || moves + moves_from_[level + 1] < 2) continue;
+      if (moves > 2 || moves + levels_[level].moves_below < 2) continue;
       if (slot.outside && view_.step->start_weight > 1 &&
           starting_ != (change.to - change.from == kStartDoor))
         continue;
-      const Cursor from = slot.in_source ? child(*view_.source, slot, source, change.from) : source;
-      const Cursor to = slot.in_target ? child(*view_.target, slot, target, change.to) : target;
+      const Cursor from = sources[change.from];
+      const Cursor to = targets[change.to];
       if (from.node == kNoPattern || to.node == kNoPattern || !in_range(to)) continue;
       Touched now = touched;
       now.moves = static_cast<std::uint8_t>(moves);
@@ -90,35 +135,6 @@ class StepAdder {
         now.opened_at[now.opened++] = static_cast<std::uint8_t>(target.ends);
       }
       descend(level + 1, from, to, now);
-    }
-  }
-
-  // Both moves are chosen, so the slots below keep their values.
-  void finish(std::size_t level, Cursor source, Cursor target, const Touched& touched) {
-    if (touched.moves != 2) return;
-    const auto& slots = view_.step->slots;
-    for (; level < slots.size(); ++level) {
-      const Slot& slot = slots[level];
-      if (slot.in_source && slot.in_target) return finish_each_value(level, source, target, touched);
-      if (slot.in_source) source.node = view_.source->set().nodes[source.node][0];
-      if (slot.in_target) target.node = view_.target->set().nodes[target.node][0];
-    }
-    if (source.node != kNoPattern && target.node != kNoPattern && target.state >= first_)
-      add_block(source, target, touched);
-  }
-
-  void finish_each_value(std::size_t level, Cursor source, Cursor target, const Touched& touched) {
-    const Node& from = view_.source->set().nodes[source.node];
-    const Node& to = view_.target->set().nodes[target.node];
-    for (unsigned value = 0; value <= 2 && target.state < last_; ++value) {
-      const unsigned end = value == 1 ? 1 : 0;
-      const std::uint64_t beyond = target.state + view_.target->states(to[value], target.ends + end);
-      if (from[value] != kNoPattern && to[value] != kNoPattern && beyond > first_) {
-        finish(level + 1, {source.state, from[value], source.ends + end},
-               {target.state, to[value], target.ends + end}, touched);
-      }
-      source.state += view_.source->states(from[value], source.ends + end);
-      target.state = beyond;
     }
   }
 
@@ -148,7 +164,9 @@ class StepAdder {
   BlockAdder<Digit, kDigits> blocks_;
   StepView view_;
   const Digit* source_;
-  std::vector<unsigned> moves_from_;  // by level: the most that this slot and those below can account for
+  const Node* source_nodes_;
+  const Node* target_nodes_;
+  std::vector<Level> levels_;
   std::uint64_t first_ = 0;
   std::uint64_t last_ = 0;
   std::uint64_t* sums_ = nullptr;

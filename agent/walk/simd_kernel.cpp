@@ -24,9 +24,10 @@ namespace ktour::HWY_NAMESPACE {
 template <class Lane, bool kListing>
 class SimdKernel final : public Kernel {
  public:
-  SimdKernel(const WalkPlan& plan, const LaneLayout& layout) : length_(plan.size()), layout_(layout) {}
+  SimdKernel(const WalkPlan& plan, const LaneLayout& layout)
+      : length_(plan.size()), layout_(layout), stacks_(std::min(length_, kMostLeft) + 1) {}
 
-  std::size_t most_squares_left() const override { return kListing ? Packed::kMostLeft : kMostWalkSquares; }
+  std::size_t most_squares_left() const override { return kMostLeft; }
 
   bool search(std::span<const Root> roots, std::uint64_t budget, Harvest& harvest) override {
     const Bitboard ends = roots.front().position.ends;
@@ -40,7 +41,7 @@ class SimdKernel final : public Kernel {
     for (Stack& stack : stacks_) stack.size = 0;
     for (std::size_t i = 0; i < roots.size(); ++i) push_root(roots[i].position, i);
 
-    for (std::size_t left = length_; left > 0; --left) {
+    for (std::size_t left = stacks_.size() - 1; left > 0; --left) {
       if (!drain(left, 1)) return false;
     }
     if constexpr (kListing) {
@@ -57,6 +58,7 @@ class SimdKernel final : public Kernel {
   using L = Lanes<Lane>;
   using V = typename L::Vector;
   using Packed = PackedTours<Lane, HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128>;
+  static constexpr std::size_t kMostLeft = kListing ? Packed::kMostLeft : kMostWalkSquares;
   static constexpr bool kHalved = L::kHalved;
   static constexpr std::size_t kBlock = 256;  // positions moved in one go; the busy stacks stay in the cache
   static constexpr std::size_t kRoom = 2 * kBlock + 2 * 16;
@@ -182,7 +184,7 @@ class SimdKernel final : public Kernel {
   Harvest* harvest_ = nullptr;
   Packed tours_;
   BitCounter<Lane> end_counts_;
-  std::array<Stack, kMostWalkSquares + 1> stacks_{};  // by squares left
+  std::vector<Stack> stacks_;  // by squares left
 };
 
 template <class Lane>

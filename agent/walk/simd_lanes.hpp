@@ -41,13 +41,19 @@ class BitCounter {
  public:
   // `size` is a whole number of vectors.
   HWY_INLINE void add(const Lane* lanes, std::size_t size) {
-    for (std::size_t i = 0; i < size; i += L::kWidth) {
-      auto bits = L::load(lanes + i);
-      for (auto& counters : bytes_) {
-        L::store(L::load(counters) + (bits & L::all(0x0101010101010101)), counters);
-        bits = hn::ShiftRight<1>(bits);
+    for (std::size_t first = 0, last = 0; first < size; first = last) {
+      if (added_ == UINT8_MAX) carry();
+      last = std::min(size, first + (UINT8_MAX - added_) * L::kWidth);
+      added_ += (last - first) / L::kWidth;
+      typename L::Vector counters[8];
+      for (int shift = 0; shift < 8; ++shift) counters[shift] = L::load(bytes_[shift]);
+      for (std::size_t i = first; i < last; i += L::kWidth) {
+        const auto bits = L::load(lanes + i);
+#pragma GCC unroll 8
+        for (int shift = 0; shift < 8; ++shift)
+          counters[shift] += hn::ShiftRightSame(bits, shift) & L::all(0x0101010101010101);
       }
-      if (++added_ == UINT8_MAX) carry();
+      for (int shift = 0; shift < 8; ++shift) L::store(counters[shift], bytes_[shift]);
     }
   }
 
@@ -68,7 +74,7 @@ class BitCounter {
 
   alignas(64) Lane bytes_[8][L::kWidth] = {};
   std::uint64_t totals_[8 * sizeof(Lane)] = {};
-  unsigned added_ = 0;
+  std::size_t added_ = 0;
 };
 
 // Stores the lanes for which another vector is not zero, side by side. It writes a whole vector.

@@ -24,19 +24,30 @@ std::size_t length_with(const WalkTree& tree, std::size_t wanted, std::size_t lo
   return length;
 }
 
-// Tasks of a millisecond or so: long enough to hide the hand-over, and short enough that a listing's early
+// Tasks of a few milliseconds: long enough to hide the hand-over, and short enough that a listing's early
 // results fit in the window.
-std::size_t balanced_length(const WalkPlan& plan, const WalkSettings& settings,
-                            const TreeEstimate& estimate) {
+double tasks_wanted(const WalkSettings& settings, const TreeEstimate& estimate) {
   const double for_balance = std::min(32.0 * std::max(settings.run.workers, 1), estimate.positions / 2e3);
-  const double for_size =
-      settings.output ? estimate.positions / 4e5 : std::min<double>(estimate.positions / 4e6, kEnoughUnits);
-  const double wanted = std::max(for_balance * settings.run.shard.value_or(Shard()).count, for_size);
-  const auto widest =
-      static_cast<std::size_t>(std::ranges::max_element(estimate.width) - estimate.width.begin());
-  std::size_t length = plan.stem.length + 1U;
-  while (length < widest && estimate.width[length] < wanted) ++length;
+  const double for_size = settings.output ? estimate.positions / 4e5 : std::min<double>(estimate.positions / 5e6, kEnoughUnits);
+  return std::max(for_balance * settings.run.shard.value_or(Shard()).count, for_size);
+}
+
+std::size_t length_for(double tasks, const TreeEstimate& estimate, std::size_t shortest) {
+  const auto widest = static_cast<std::size_t>(std::ranges::max_element(estimate.width) - estimate.width.begin());
+  std::size_t length = shortest;
+  while (length < widest && estimate.width[length] < tasks) ++length;
   return length;
+}
+
+// A corner has few prefixes and much of the work, so one depth for all starts leaves a few huge tasks.
+std::vector<std::size_t> lengths_by_start(const WalkTree& tree, double positions_per_task, std::size_t shortest, std::size_t longest) {
+  constexpr std::size_t kProbes = 60;
+  std::vector<std::size_t> lengths(tree.plan().size(), shortest);
+  for (SubtreeScan starts(tree, tree.plan().stem, {}); starts.next(tree.plan().stem.length + 1U, false);) {
+    const TreeEstimate below = probe_tree(tree, {&starts.path(), 1}, kProbes);
+    lengths[starts.path().back()] = std::min(longest, length_for(below.positions / positions_per_task, below, shortest));
+  }
+  return lengths;
 }
 
 // Written out because std::shuffle differs between libraries, and checkpoints rely on the order.
@@ -51,10 +62,11 @@ Split choose_split(const WalkPlan& plan, const WalkSettings& settings, const Tre
   const std::size_t shortest = plan.stem.length + 1U;
   const std::size_t longest =
       std::max<std::size_t>(shortest, plan.size() - 1);  // the kernels make the last move
+  const double tasks = tasks_wanted(settings, estimate);
   Split split;
   split.pruned = settings.kernel != KernelKind::kPlain || settings.run.shard.has_value();
   split.task_length = std::min(longest, settings.split_depth ? plan.stem.length + *settings.split_depth
-                                                             : balanced_length(plan, settings, estimate));
+                                                             : length_for(tasks, estimate, shortest));
   const WalkTree tree(plan, split.pruned);
   if (settings.run.shard) {
     const std::size_t wanted = std::min(kUnitsForEachShard * settings.run.shard->count, kEnoughShardUnits);
@@ -63,6 +75,10 @@ Split choose_split(const WalkPlan& plan, const WalkSettings& settings, const Tre
   } else {
     split.unit_length =
         length_with(tree, settings.output ? kEnoughUnits / 8 : kEnoughUnits, split.task_length);
+  }
+  constexpr double kWorthProbingAgain = 5e7;
+  if (!settings.split_depth && estimate.positions > kWorthProbingAgain) {
+    split.task_length_by_start = lengths_by_start(tree, estimate.positions / tasks, split.task_length, longest);
   }
   return split;
 }
@@ -82,7 +98,9 @@ TaskSource::TaskSource(const WalkPlan& plan, const Split& split, const WalkSetti
 std::optional<Path> TaskSource::next() {
   for (; place_.unit < units_.size(); go_to({place_.unit + 1, {}})) {
     if (!scan_) scan_.emplace(tree_, units_[place_.unit], place_.last);
-    if (scan_->next(split_.task_length, false)) return place_.last = scan_->path();
+    const auto& by_start = split_.task_length_by_start;
+    const std::size_t length = by_start.empty() ? split_.task_length : by_start.at(tree_.plan().start_of(units_[place_.unit]));
+    if (scan_->next(length, false)) return place_.last = scan_->path();
   }
   return std::nullopt;
 }

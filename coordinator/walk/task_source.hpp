@@ -19,6 +19,7 @@ struct Split {
   std::size_t unit_length = 0;
   std::size_t task_length = 0;
   bool pruned = true;
+  std::vector<std::size_t> task_length_by_start{};  // if not empty, longer for the starts that hold most work
 };
 
 Split choose_split(const WalkPlan& plan, const WalkSettings& settings, const TreeEstimate& estimate);
