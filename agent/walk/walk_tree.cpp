@@ -59,7 +59,7 @@ bool SubtreeScan::next(std::size_t length, bool asymmetric) {
   for (bool arrived = std::exchange(untouched_, false);; arrived = true) {
     if (arrived) {
       if (path_.length >= length && !(asymmetric && position().fixing != 0)) return true;
-      untried_[path_.length] = tree_.moves(position());
+      split_this_one();
     }
     while (untried_[path_.length] == 0) {
       if (path_.length == top_) return false;

@@ -70,6 +70,9 @@ class SubtreeScan {
   // With `asymmetric` it goes on down until no motion fixes the path.
   bool next(std::size_t length, bool asymmetric);
 
+  // Makes next() go on with the subtrees below this one.
+  void split_this_one() { untried_[path_.length] = tree_.moves(position()); }
+
   const Path& path() const { return path_; }
   const Position& position() const { return positions_[path_.length]; }
 

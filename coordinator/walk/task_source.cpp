@@ -1,6 +1,8 @@
 #include "coordinator/walk/task_source.hpp"
 
+#include <limits>
 #include <numeric>
+#include <queue>
 #include <random>
 
 namespace ktour {
@@ -28,26 +30,46 @@ std::size_t length_with(const WalkTree& tree, std::size_t wanted, std::size_t lo
 // results fit in the window.
 double tasks_wanted(const WalkSettings& settings, const TreeEstimate& estimate) {
   const double for_balance = std::min(32.0 * std::max(settings.run.workers, 1), estimate.positions / 2e3);
-  const double for_size = settings.output ? estimate.positions / 4e5 : std::min<double>(estimate.positions / 5e6, kEnoughUnits);
+  const double for_size =
+      settings.output ? estimate.positions / 4e5 : std::min<double>(estimate.positions / 5e6, kEnoughUnits);
   return std::max(for_balance * settings.run.shard.value_or(Shard()).count, for_size);
 }
 
 std::size_t length_for(double tasks, const TreeEstimate& estimate, std::size_t shortest) {
-  const auto widest = static_cast<std::size_t>(std::ranges::max_element(estimate.width) - estimate.width.begin());
+  const auto widest =
+      static_cast<std::size_t>(std::ranges::max_element(estimate.width) - estimate.width.begin());
   std::size_t length = shortest;
   while (length < widest && estimate.width[length] < tasks) ++length;
   return length;
 }
 
-// A corner has few prefixes and much of the work, so one depth for all starts leaves a few huge tasks.
-std::vector<std::size_t> lengths_by_start(const WalkTree& tree, double positions_per_task, std::size_t shortest, std::size_t longest) {
-  constexpr std::size_t kProbes = 60;
-  std::vector<std::size_t> lengths(tree.plan().size(), shortest);
-  for (SubtreeScan starts(tree, tree.plan().stem, {}); starts.next(tree.plan().stem.length + 1U, false);) {
-    const TreeEstimate below = probe_tree(tree, {&starts.path(), 1}, kProbes);
-    lengths[starts.path().back()] = std::min(longest, length_for(below.positions / positions_per_task, below, shortest));
+// A guess at the size of a subtree, good only for comparing: Bethe's estimate of the ways through each
+// square, by its number of neighbours, times the ends that are still possible.
+double guessed_size(const WalkPlan& plan, const Position& at) {
+  constexpr std::array<double, 10> kWaysThrough{1, 0.7, 1, 1.16, 1.5, 1.86, 2.22, 2.58, 2.95, 3.3};
+  const Bitboard open_ends = at.left & at.ends;
+  double size = (at.weak & ~at.next) != 0 ? 1 : std::popcount(open_ends);
+  for (Bitboard rest = at.left; rest != 0; rest = without_lowest(rest)) {
+    const Vertex square = lowest(rest);
+    size *= kWaysThrough[std::popcount(plan.neighbours[square] & at.left) + (holds(at.next, square) ? 1 : 0)];
   }
-  return lengths;
+  return size;
+}
+
+// The largest guess that is left after splitting the largest subtree, as often as there are units.
+double size_after_evening_out(const WalkTree& tree, std::span<const Path> units) {
+  using Sized = std::pair<double, Position>;
+  const auto smaller = [](const Sized& a, const Sized& b) { return a.first < b.first; };
+  std::priority_queue<Sized, std::vector<Sized>, decltype(smaller)> subtrees(smaller);
+  const auto add = [&](const Position& at) { subtrees.emplace(guessed_size(tree.plan(), at), at); };
+  for (const Path& unit : units) add(tree.position_of(unit));
+  for (std::size_t splits = 0; splits < units.size() && !subtrees.empty(); ++splits) {
+    const Position largest = subtrees.top().second;
+    subtrees.pop();
+    for (Bitboard moves = tree.moves(largest); moves != 0; moves = without_lowest(moves))
+      add(tree.child(largest, lowest(moves)));
+  }
+  return subtrees.empty() ? std::numeric_limits<double>::infinity() : subtrees.top().first;
 }
 
 // Written out because std::shuffle differs between libraries, and checkpoints rely on the order.
@@ -76,10 +98,9 @@ Split choose_split(const WalkPlan& plan, const WalkSettings& settings, const Tre
     split.unit_length =
         length_with(tree, settings.output ? kEnoughUnits / 8 : kEnoughUnits, split.task_length);
   }
-  constexpr double kWorthProbingAgain = 5e7;
-  if (!settings.split_depth && estimate.positions > kWorthProbingAgain) {
-    split.task_length_by_start = lengths_by_start(tree, estimate.positions / tasks, split.task_length, longest);
-  }
+  constexpr double kWorthEveningOut = 2e7;
+  split.evened_out = !settings.split_depth && split.task_length == split.unit_length &&
+                     estimate.positions > kWorthEveningOut;
   return split;
 }
 
@@ -93,14 +114,19 @@ TaskSource::TaskSource(const WalkPlan& plan, const Split& split, const WalkSetti
   // A few large tasks keep their natural order, as the classic split by first move has it.
   shuffled_ = shuffled_ && split.unit_length > plan.stem.length + 2U;
   if (shuffled_) shuffle_portably(units_);
+  if (split.evened_out) largest_task_ = size_after_evening_out(tree_, units_);
 }
 
 std::optional<Path> TaskSource::next() {
   for (; place_.unit < units_.size(); go_to({place_.unit + 1, {}})) {
     if (!scan_) scan_.emplace(tree_, units_[place_.unit], place_.last);
-    const auto& by_start = split_.task_length_by_start;
-    const std::size_t length = by_start.empty() ? split_.task_length : by_start.at(tree_.plan().start_of(units_[place_.unit]));
-    if (scan_->next(length, false)) return place_.last = scan_->path();
+    while (scan_->next(split_.task_length, false)) {
+      const Position& at = scan_->position();
+      const bool too_large =
+          split_.evened_out && several(at.left) && guessed_size(tree_.plan(), at) > largest_task_;
+      if (!too_large) return place_.last = scan_->path();
+      scan_->split_this_one();
+    }
   }
   return std::nullopt;
 }

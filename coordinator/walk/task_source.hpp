@@ -19,7 +19,7 @@ struct Split {
   std::size_t unit_length = 0;
   std::size_t task_length = 0;
   bool pruned = true;
-  std::vector<std::size_t> task_length_by_start{};  // if not empty, longer for the starts that hold most work
+  bool evened_out = false;  // the tasks that look largest are split further
 };
 
 Split choose_split(const WalkPlan& plan, const WalkSettings& settings, const TreeEstimate& estimate);
@@ -56,6 +56,7 @@ class TaskSource {
   WalkTree tree_;
   Split split_;
   bool shuffled_;
+  double largest_task_ = 0;
   std::vector<Path> units_;
   TaskPlace place_;
   std::optional<SubtreeScan> scan_;

@@ -26,7 +26,8 @@ Path path_from(const WalkPlan& plan, const std::string& spelling) {
 }  // namespace
 
 Split saved_split(const Json& state) {
-  return {state.at("unit_length"), state.at("task_length"), state.at("pruned"), state.value("task_length_by_start", std::vector<std::size_t>())};
+  return {state.at("unit_length"), state.at("task_length"), state.at("pruned"),
+          state.value("evened_out", false)};
 }
 
 WalkJob::WalkJob(const WalkPlan& plan, const WalkSettings& settings, const Split& split, ListingFile* file,
@@ -139,7 +140,7 @@ void WalkJob::save() {
              {"pruned", split_.pruned},           {"unit", place.unit},
              {"last", plan_.spell(place.last)},   {"open", open},
              {"sums", sums_json(sums_)}};
-  if (!split_.task_length_by_start.empty()) state["task_length_by_start"] = split_.task_length_by_start;
+  if (split_.evened_out) state["evened_out"] = true;
   if (file_ != nullptr) state["file"] = file_->synced_state();
   checkpoint_->save(state);
   since_save_.restart();

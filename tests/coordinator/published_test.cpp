@@ -2,7 +2,9 @@
 // source.
 #include <gtest/gtest.h>
 
+#include "agent/walk/probe.hpp"
 #include "common/errors.hpp"
+#include "common/obstacles.hpp"
 #include "common/stopwatch.hpp"
 #include "common/text.hpp"
 #include "coordinator/count.hpp"
@@ -69,12 +71,13 @@ int check_rows(const std::function<std::optional<Totals>(const PublishedRow&)>& 
 
 TEST(Published, CountsAgreeWithTheWalk) {
   const auto walk = [](const PublishedRow& row) -> std::optional<Totals> {
-    const std::uint64_t most_tours = thorough() ? 2'500'000'000 : 2'000'000;
-    const std::uint64_t harder = (row.label == Listing::kDistinct ? 4 : 1) * (row.question.closed ? 16 : 1);
-    const Cell squares = row.question.board.usable_count();
-    // A long board with no tour can take as long as one with many.
-    if (squares > (thorough() ? kMostWalkSquares : 42) || row.count * harder > most_tours)
-      return std::nullopt;
+    if (row.question.board.usable_count() > (thorough() ? kMostWalkSquares : 42)) return std::nullopt;
+    const WalkPlan plan(row.question, Reduction::kFull, false);
+    const bool searches = !find_obstacle(row.question, plan.graph);
+    const double positions =
+        searches ? probe_tree(WalkTree(plan, true), {&plan.stem, 1}, thorough() ? 30'000 : 1000).positions
+                 : 0;
+    if (positions > (thorough() ? 3e10 : 2e7)) return std::nullopt;
     WalkSettings settings;
     settings.run.workers = thorough() ? usable_cores() : 0;
     return enumerate_tours(row.question, settings).totals;
