@@ -6,7 +6,8 @@ ktour_take_folder(ktour_tests EXCEPT "^(fuzz|install)/")
 target_link_libraries(ktour_tests PRIVATE ktour_coordinator ktour::ktour GTest::gmock GTest::gtest_main)
 target_compile_definitions(ktour_tests PRIVATE KTOUR_PROGRAM="$<TARGET_FILE:ktour_program>"
                            KTOUR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# Optimising GoogleTest's macros takes longer than it saves.
-target_compile_options(ktour_tests PRIVATE -O1)
+# Optimising GoogleTest's macros takes longer than it saves; only the brute force is worth it.
+target_compile_options(ktour_tests PRIVATE -O0)
+set_source_files_properties(support/brute_force.cpp PROPERTIES COMPILE_OPTIONS -O2)
 add_dependencies(ktour_tests ktour_program)
 gtest_discover_tests(ktour_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

@@ -67,9 +67,9 @@ std::string walk_dry_run(std::string_view command, const Question& question, con
               fmt::format("walk, {} kernel", kernel_name(usable_kernel(settings.kernel, question.board))));
   report.estimate("directed", forecast.tree.directed, "tours",
                   rough_number(forecast.tree.directed) + " directed");
-  report.estimate(
-      "tasks", tasks, "tasks",
-      fmt::format("{} or more, from split depth {}", rough_number(tasks), split.task_length - plan.stem.length));
+  report.estimate("tasks", tasks, "tasks",
+                  fmt::format("{} or more, from split depth {}", rough_number(tasks),
+                              split.task_length - plan.stem.length));
   report.time(forecast.seconds);
   const double memory =
       (2.0 + settings.run.workers) * (4 << 20) + (settings.output ? double{kWindowBytes} : 0);

@@ -70,8 +70,6 @@ struct Reference {
   Sums by_start;
 };
 
-}  // namespace
-
 TEST_F(Walk, EveryKernelAgreesWithBruteForceInCountsAndFiles) {
   std::mt19937 random(2);
   int with_tours = 0;
@@ -156,4 +154,5 @@ TEST_F(Walk, ABatchOverItsBudgetIsCutFinerAndLosesNothing) {
   EXPECT_EQ(count(true), count(false));
 }
 
+}  // namespace
 }  // namespace ktour::test

@@ -20,7 +20,7 @@ class Checkpoints : public ProgramTest {
                       const std::function<void(const Outcome&)>& check) const {
     const std::string journal = file_contents(data_path("checkpoints-v1/" + sample + "/saved/journal"));
     int resumed = 0;
-    for (std::size_t byte = 0; byte < journal.size() && !HasFailure(); byte += thorough() ? 1 : 61) {
+    for (std::size_t byte = 0; byte < journal.size() && !HasFailure(); byte += thorough() ? 1 : 47) {
       std::string flipped = journal;
       flipped[byte] = static_cast<char>(flipped[byte] ^ 1 << byte % 8);
       for (const std::string& damaged : {journal.substr(0, byte), flipped}) {
@@ -45,8 +45,6 @@ constexpr const char* kWalkJob = "ktour enumerate 5x6 --checkpoint saved --json"
 constexpr const char* kListingJob =
     "ktour enumerate 5x6 --tours distinct -o t.txt.zst --checkpoint saved --json";
 constexpr const char* kSweepJob = "ktour count 5x12 --closed --checkpoint saved --json";
-
-}  // namespace
 
 TEST_F(Checkpoints, SamplesOfVersionOneResume) {
   const std::vector<std::array<std::string, 4>> samples{{"walk", kWalkJob, "18784", "% done"},
@@ -115,4 +113,5 @@ TEST_F(Checkpoints, AnotherRunsCheckpointOrOneInUseIsRefused) {
   expect_refusal("ktour count 7x7 --checkpoint saved", "its engine is");
 }
 
+}  // namespace
 }  // namespace ktour::test

@@ -22,7 +22,10 @@ TEST_F(CountCommand, SweepsAlongTheLongSideEitherWayRound) {
 
 TEST_F(CountCommand, WalksWhereThatIsCheaperAndSaysSo) {
   EXPECT_THAT(output_of("ktour count 3x4"), ::testing::HasSubstr("walk, the cheaper engine"));
-  EXPECT_EQ(json_of("ktour count 7x8 --piece giraffe --json")["counts"]["directed"], "0");
+  const auto far_leaping = json_of("ktour count 7x8 --piece giraffe --json");
+  EXPECT_EQ(far_leaping["engine"], "walk");
+  EXPECT_EQ(far_leaping["counts"],
+            json_of("ktour enumerate 7x8 --piece giraffe --no-symmetry --json")["counts"]);
 }
 
 TEST_F(CountCommand, ByStartAgreesWithEnumerateAndCanBeDoubleChecked) {

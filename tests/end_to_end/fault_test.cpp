@@ -51,8 +51,6 @@ class Faults : public ProgramTest {
   }
 };
 
-}  // namespace
-
 TEST_F(Faults, RandomKillsChangeNoCountAndNoByte) {
   const std::vector<std::pair<std::string, std::string>> jobs_and_readers{
       {"enumerate 5x8 --split-depth 1", "true"},
@@ -138,4 +136,5 @@ TEST_F(Faults, AFailedWriteNamesTheCauseAndKeepsTheEarlierFile) {
   }
 }
 
+}  // namespace
 }  // namespace ktour::test

@@ -68,9 +68,7 @@ bool is_least(const Question& question, const Tour& tour, int kinds) {
   return true;
 }
 
-}  // namespace
-
-std::vector<Tour> brute_force_listing(const Question& question, Listing listing) {
+std::vector<Tour> directed_tours(const Question& question) {
   std::vector<Tour> tours;
   std::vector<bool> visited(question.board.cell_count());
   for (const Cell start : question.board.usable_cells()) {
@@ -79,6 +77,16 @@ std::vector<Tour> brute_force_listing(const Question& question, Listing listing)
     extend(question, path, visited, tours);
   }
   std::ranges::sort(tours);
+  return tours;
+}
+
+}  // namespace
+
+std::vector<Tour> brute_force_listing(const Question& question, Listing listing) {
+  // Tests ask for several listings of a question in a row.
+  static std::pair<std::string, std::vector<Tour>> last;
+  if (last.first != question.key()) last = {question.key(), directed_tours(question)};
+  std::vector<Tour> tours = last.second;
   if (listing != Listing::kDirected) {
     std::erase_if(tours, [&](const Tour& tour) {
       return !is_least(question, tour, listing == Listing::kDistinct ? 8 : 1);
