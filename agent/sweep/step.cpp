@@ -71,12 +71,14 @@ Slot StepMaker::square_slot(Vertex square, Vertex swept) const {
   const bool beside = std::ranges::binary_search(neighbours, swept);
   const bool has_door = !ends_.may_end.empty() && (ends_.may_end[square] || ends_.start_weight[square] > 0);
   const int moves_to_come = unswept_neighbours_[square] - (beside ? 1 : 0) + (has_door ? 1 : 0);
-  for (std::uint8_t from = 0; from <= (slot.in_source ? 2 : 0); ++from) {
+  const std::uint8_t most_before = slot.in_source ? 2 : 0;
+  const std::uint8_t most_now = beside ? 1 : 0;
+  for (std::uint8_t from = 0; from <= most_before; ++from) {
     if (square == swept) {
       slot.changes.push_back({from, 0, from});
       continue;
     }
-    for (std::uint8_t moves = 0; moves <= (beside ? 1 : 0); ++moves) {
+    for (std::uint8_t moves = 0; moves <= most_now; ++moves) {
       const auto to = static_cast<std::uint8_t>(from + moves);
       if (to <= 2 && to + moves_to_come >= 2) slot.changes.push_back({from, to, moves});
     }

@@ -127,8 +127,8 @@ TEST_F(Walk, TheVectorKernelAgreesWithTheScalarOneOnLargerBoards) {
 }
 
 TEST_F(Walk, ABoundingBoxOverSixtyFourCellsTakesTheScalarKernel) {
-  std::vector<Square> inside;
-  for (int cell = 0; cell < 64; ++cell) inside.push_back({1 + cell / 8, 1 + cell % 8});
+  std::vector<Square> inside(64);
+  for (int cell = 0; cell < 64; ++cell) inside[cell] = {1 + cell / 8, 1 + cell % 8};
   const Result ring = enumerate_tours({Board(10, 10, inside), Piece("wazir")}, {});
   EXPECT_EQ(ring.details["kernel"], "scalar");
   EXPECT_EQ(ring.totals.value().directed, 72);  // each of 36 squares, either way round

@@ -47,9 +47,9 @@ TEST_F(Enumerate, WritesEachFormatPlainOrCompressed) {
   EXPECT_EQ(json_of("sed -n 2p t.jsonl")["path"][7], "d3");
   EXPECT_THAT(read("t.grid"), StartsWith(" 3  6  9 12\n 8 11  2  5\n 1  4  7 10\n\n 3"));
   for (const std::string format : {"txt", "csv", "jsonl", "grid"}) {
-    output_of("ktour enumerate 5x6 -j 0 --split-depth 1 -o a." + format +
-              " && ktour enumerate 5x6 -j 3 -o a." + format + ".zst");
-    output_of("zstd -dc a." + format + ".zst | cmp - a." + format);
+    output_of("f=a." + format +
+              "; ktour enumerate 5x6 -j 0 --split-depth 1 -o $f && "
+              "ktour enumerate 5x6 -j 3 -o $f.zst && zstd -dc $f.zst | cmp - $f");
   }
   EXPECT_EQ(output_of("ktour enumerate 4x4 -o none.jsonl.zst >/dev/null && zstd -dc none.jsonl.zst"), "");
 }

@@ -61,7 +61,7 @@ bool is_least(const Question& question, const Tour& tour, int kinds) {
       Tour image = moved(question.board, tour, kind);
       if (image.empty() || !keeps_ends(question, tour, image, reversed)) continue;
       if (reversed) std::ranges::reverse(image);
-      if (question.closed) std::ranges::rotate(image, std::ranges::find(image, tour.front()));
+      if (question.closed) std::rotate(image.begin(), std::ranges::find(image, tour.front()), image.end());
       if (image < tour) return false;
     }
   }
