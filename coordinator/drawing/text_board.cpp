@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <iterator>
-
 namespace ktour {
 
 std::string text_board(const Board& board, const std::function<std::string(Cell)>& label) {
@@ -13,18 +11,17 @@ std::string text_board(const Board& board, const std::function<std::string(Cell)
   }
   const std::size_t margin = std::to_string(board.rows()).size() + 2;
   std::string text;
-  const auto out = std::back_inserter(text);
   for (int row = board.rows() - 1; row >= 0; --row) {
-    fmt::format_to(out, "{:>{}} |", row + 1, margin);
+    text += fmt::format("{:>{}} |", row + 1, margin);
     for (int col = 0; col < board.cols(); ++col) {
-      fmt::format_to(out, " {:>{}}", board.is_usable({col, row}) ? label(board.cell({col, row})) : "#",
-                     width);
+      text +=
+          fmt::format(" {:>{}}", board.is_usable({col, row}) ? label(board.cell({col, row})) : "#", width);
     }
     text += '\n';
   }
   text += std::string(margin, ' ') + " +" + std::string((width + 1) * board.cols(), '-') + '\n';
   text.append(margin + 2, ' ');
-  for (int col = 0; col < board.cols(); ++col) fmt::format_to(out, " {:>{}}", column_name(col), width);
+  for (int col = 0; col < board.cols(); ++col) text += fmt::format(" {:>{}}", column_name(col), width);
   return text + '\n';
 }
 
