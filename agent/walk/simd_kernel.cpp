@@ -4,6 +4,7 @@
 // packed back. The pruning is that of walk_tree.hpp.
 #include "agent/walk/simd_kernel.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "agent/walk/lane_layout.hpp"
@@ -16,7 +17,8 @@
 #include <hwy/foreach_target.h>  // before highway.h
 #include <hwy/highway.h>
 
-#include "agent/walk/simd_lanes.hpp"
+#include "agent/walk/simd_bit_counter.hpp"
+#include "agent/walk/simd_mover.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ktour::HWY_NAMESPACE {
@@ -38,6 +40,7 @@ class SimdKernel final : public Kernel {
     ends_ = static_cast<Lane>(layout_.lane_bits(ends, end_colour_));
     tours_.clear();
     end_counts_ = {};
+    tail_counts_ = {};
     for (Stack& stack : stacks_) stack.size = 0;
     for (std::size_t i = 0; i < roots.size(); ++i) push_root(roots[i].position, i);
 
@@ -48,7 +51,8 @@ class SimdKernel final : public Kernel {
       tours_.unpack(roots, layout_, length_, harvest.tours);
     } else {
       for (Lane rest = ends_; rest != 0; rest &= rest - 1) {
-        harvest.by_end[layout_.vertex_at[end_colour_][lowest(rest)]] = end_counts_.count(lowest(rest));
+        harvest.by_end[layout_.vertex_at[end_colour_][lowest(rest)]] =
+            end_counts_.count(lowest(rest)) + tail_counts_.count(lowest(rest));
       }
     }
     return true;
@@ -60,6 +64,7 @@ class SimdKernel final : public Kernel {
   using Packed = PackedTours<Lane, HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128>;
   static constexpr std::size_t kMostLeft = kListing ? Packed::kMostLeft : kMostWalkSquares;
   static constexpr bool kHalved = L::kHalved;
+  static constexpr std::size_t kTail = 5;     // so many squares left are counted without moving
   static constexpr std::size_t kBlock = 256;  // positions moved in one go; the busy stacks stay in the cache
   static constexpr std::size_t kRoom = 2 * kBlock + 2 * 16;
 
@@ -82,6 +87,8 @@ class SimdKernel final : public Kernel {
     Stack& stack = stacks_[left];
     stack.entering[stack.size] = static_cast<Lane>(layout_.lane_bits(at.left, colour_at(left)));
     stack.others[stack.size] = static_cast<Lane>(layout_.lane_bits(at.left, colour_at(left) ^ 1U));
+    // A tour alternates colours, and count_tails() relies on it.
+    if (kHalved && static_cast<std::size_t>(std::popcount(stack.others[stack.size])) != left / 2) return;
     stack.untried[stack.size] = static_cast<Lane>(layout_.lane_bits(moves, colour_at(left)));
     if constexpr (kListing) {
       for (std::size_t word = 0; word < Packed::kWords; ++word)
@@ -96,6 +103,8 @@ class SimdKernel final : public Kernel {
       if (harvest_->positions > budget_) return false;
       if (left == 1) {
         reap();
+      } else if (kHalved && !kListing && left == kTail) {
+        count_tails();
       } else if (left == 2) {
         advance<Rule::kLastSquare>(left);
       } else if (kHalved && left % 2 == 1) {
@@ -119,6 +128,17 @@ class SimdKernel final : public Kernel {
     } else {
       end_counts_.add(stack.untried, pad(stack));
     }
+    harvest_->positions += std::exchange(stack.size, 0);
+  }
+
+  HWY_NOINLINE void count_tails() {
+    Stack& stack = stacks_[kTail];
+    const Mover<Lane> mover(layout_, colour_at(kTail) ^ 1U, ends_);
+    const auto last_squares = [&](std::size_t i) HWY_ATTR {
+      return mover.last_squares(L::load(stack.entering + i), L::load(stack.others + i),
+                                L::load(stack.untried + i));
+    };
+    tail_counts_.add(last_squares, stack.untried, pad(stack));
     harvest_->positions += std::exchange(stack.size, 0);
   }
 
@@ -184,6 +204,7 @@ class SimdKernel final : public Kernel {
   Harvest* harvest_ = nullptr;
   Packed tours_;
   BitCounter<Lane> end_counts_;
+  FourfoldBitCounter<Lane> tail_counts_;
   std::vector<Stack> stacks_;  // by squares left
 };
 
