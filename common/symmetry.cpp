@@ -70,13 +70,13 @@ std::vector<Symmetry> question_symmetries(const Question& question) {
 // A tour seen through a symmetry. Nothing is copied, since most comparisons end at the first squares.
 struct TourClasses::Image {
   TourView tour;
-  const Motion& motion;
+  const Motion* motion;
   bool reverses;
   std::size_t first;
 
   Cell operator[](std::size_t step) const {
     const std::size_t place = reverses ? first + tour.size() - step : first + step;
-    return motion(tour[place >= tour.size() ? place - tour.size() : place]);
+    return (*motion)(tour[place >= tour.size() ? place - tour.size() : place]);
   }
 
   int compare(const Image& other) const {
@@ -86,6 +86,12 @@ struct TourClasses::Image {
       if (mine != theirs) return mine < theirs ? -1 : 1;
     }
     return 0;
+  }
+
+  void copy_to(Tour& cells) const {
+    const Image own = *this;  // or each store might change it, and it would be read again
+    cells.resize(tour.size());
+    for (std::size_t step = 0; step < cells.size(); ++step) cells[step] = own[step];
   }
 };
 
@@ -110,7 +116,7 @@ TourClasses::Image TourClasses::image(TourView tour, const Motion& motion, bool 
     first = 0;
     while (first + 1 < tour.size() && motion(tour[first]) != anchor) ++first;
   }
-  return {tour, motion, reverses, first};
+  return {tour, &motion, reverses, first};
 }
 
 bool TourClasses::is_listed(TourView tour, Listing listing) const {
@@ -121,12 +127,25 @@ bool TourClasses::is_listed(TourView tour, Listing listing) const {
   });
 }
 
+TourView TourClasses::least_member(TourView tour, Listing listing) {
+  const auto& symmetries = group(listing);
+  const auto seen_through = [&](const Symmetry& symmetry) {
+    return image(tour, symmetry.motion, symmetry.reverses, anchor_);
+  };
+  Image least = seen_through(symmetries.front());
+  for (const Symmetry& symmetry : std::span(symmetries).subspan(1)) {
+    const Image other = seen_through(symmetry);
+    if (other.compare(least) < 0) least = other;
+  }
+  if (least.motion == &symmetries.front().motion && least.first == 0) return tour;
+  least.copy_to(least_);
+  return least_;
+}
+
 std::vector<Tour> TourClasses::members(TourView tour, Listing listing) const {
   std::vector<Tour> tours;
   for (const Symmetry& symmetry : group(listing)) {
-    const Image moved = image(tour, symmetry.motion, symmetry.reverses, anchor_);
-    Tour& member = tours.emplace_back(tour.size());
-    for (std::size_t step = 0; step < tour.size(); ++step) member[step] = moved[step];
+    image(tour, symmetry.motion, symmetry.reverses, anchor_).copy_to(tours.emplace_back());
   }
   std::ranges::sort(tours);
   tours.erase(std::unique(tours.begin(), tours.end()), tours.end());
@@ -134,7 +153,7 @@ std::vector<Tour> TourClasses::members(TourView tour, Listing listing) const {
 }
 
 int TourClasses::drawn_symmetries(TourView tour) const {
-  const Image own{tour, motions_.front(), false, 0};
+  const Image own{tour, &motions_.front(), false, 0};
   const auto keeps_drawing = [&](const Motion& motion) {
     // Only the identity maps an open tour onto itself without reversing it.
     return image(tour, motion, true, tour.front()).compare(own) == 0 ||

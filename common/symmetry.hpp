@@ -47,6 +47,9 @@ class TourClasses {
   // Whether the listing holds this tour: whether it is the least of its class.
   bool is_listed(TourView tour, Listing listing) const;
 
+  // The tour that stands for the class in that listing. Valid until the next call, and while `tour` is.
+  TourView least_member(TourView tour, Listing listing);
+
   // The members of the tour's class under that listing, ascending, each once.
   std::vector<Tour> members(TourView tour, Listing listing) const;
 
@@ -64,6 +67,7 @@ class TourClasses {
   std::vector<Symmetry> identity_;
   std::vector<Symmetry> reversal_;
   std::vector<Symmetry> all_;
+  Tour least_;
 };
 
 }  // namespace ktour

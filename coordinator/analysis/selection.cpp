@@ -4,8 +4,8 @@
 #include <boost/random/uniform_int_distribution.hpp>
 
 #include "common/errors.hpp"
+#include "common/symmetry.hpp"
 #include "common/text.hpp"
-#include "coordinator/analysis/least_member.hpp"
 #include "coordinator/analysis/tour_sorter.hpp"
 #include "coordinator/analysis/traits.hpp"
 
@@ -58,23 +58,23 @@ Listing TourSelector::listing() const {
 void TourSelector::for_each_member(const std::function<bool(TourView)>& visit) {
   const Listing held = reader_.listing();
   const Listing wanted = selection_.tours.value_or(held);
+  TourClasses classes(question_);
   if (wanted == Listing::kSelection) {
-    std::optional<LeastMember> turned;
-    if (question_.closed && selection_.start) turned.emplace(question_, Listing::kDirected);
-    while (reader_.next() && visit(turned ? turned->of(reader_.tour()) : reader_.tour())) continue;
+    const bool turns = question_.closed && selection_.start;
+    while (reader_.next() &&
+           visit(turns ? classes.least_member(reader_.tour(), Listing::kDirected) : reader_.tour()))
+      continue;
     return;
   }
-  const TourClasses classes(question_);
-  if (held <= wanted &&
-      question_.anchor() == reader_.question().anchor()) {  // the file has them all, in order
+  const bool holds_all_in_order = held <= wanted && question_.anchor() == reader_.question().anchor();
+  if (holds_all_in_order) {
     while (reader_.next() && (!classes.is_listed(reader_.tour(), wanted) || visit(reader_.tour()))) continue;
     return;
   }
   TourSorter sorter(question_.board);
-  LeastMember least(question_, Listing::kDistinct);
   while (reader_.next()) {
     if (wanted == Listing::kDistinct) {
-      sorter.add(least.of(reader_.tour()));
+      sorter.add(classes.least_member(reader_.tour(), wanted));
       continue;
     }
     for (const Tour& member : classes.members(reader_.tour(), Listing::kDistinct)) {

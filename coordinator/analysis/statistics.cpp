@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "common/symmetry.hpp"
 #include "coordinator/analysis/fingerprints.hpp"
-#include "coordinator/analysis/least_member.hpp"
 
 namespace ktour {
 namespace {
@@ -96,11 +96,12 @@ Statistics gather_statistics(TourReader& reader) {
   const Question& question = reader.question();
   Statistics statistics{BoardUse(question)};
   const TourTraits traits(question);
-  LeastMember least(question, Listing::kDistinct);
+  TourClasses symmetry(question);
   Fingerprints classes;
   while (reader.next()) {
     statistics.use.add(reader.tour(), reader.leaps());
-    classes.add(least.of(reader.tour()), std::bit_cast<std::uint64_t>(packed_traits(reader, traits)));
+    classes.add(symmetry.least_member(reader.tour(), Listing::kDistinct),
+                std::bit_cast<std::uint64_t>(packed_traits(reader, traits)));
   }
   classes.drain(
       [&](std::span<const Fingerprints::Entry> members) { add_class(statistics, members, question.closed); });

@@ -1,7 +1,7 @@
 #include "coordinator/analysis/verification.hpp"
 
+#include "common/symmetry.hpp"
 #include "coordinator/analysis/fingerprints.hpp"
-#include "coordinator/analysis/least_member.hpp"
 
 namespace ktour {
 namespace {
@@ -12,11 +12,11 @@ class RepeatFinder {
       : classes_(classes.value_or(Listing::kDirected)),
         // The reader holds a listing to its order, which leaves no room for repeats.
         proven_by_order_(reader.listing() != Listing::kSelection && classes_ <= reader.listing()) {
-    if (classes || reader.says_closed()) least_.emplace(reader.question(), classes_);
+    if (classes || reader.says_closed()) symmetry_.emplace(reader.question());
   }
 
   void add(TourView tour, LineNumber line) {
-    if (least_) tour = least_->of(tour);
+    if (symmetry_) tour = symmetry_->least_member(tour, classes_);
     const bool again = std::ranges::equal(previous_, tour);
     in_order_ = in_order_ && std::ranges::lexicographical_compare(previous_, tour);
     previous_.assign(tour.begin(), tour.end());
@@ -46,7 +46,7 @@ class RepeatFinder {
  private:
   Listing classes_;
   bool proven_by_order_;
-  std::optional<LeastMember> least_;
+  std::optional<TourClasses> symmetry_;
   Fingerprints seen_;
   Tour previous_;
   bool in_order_ = true;

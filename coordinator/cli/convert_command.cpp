@@ -1,5 +1,5 @@
+#include "common/symmetry.hpp"
 #include "common/text.hpp"
-#include "coordinator/analysis/least_member.hpp"
 #include "coordinator/cli/shared_options.hpp"
 #include "coordinator/cli/tour_file_options.hpp"
 #include "coordinator/output/console.hpp"
@@ -17,8 +17,9 @@ ExitStatus run_convert(const Arguments& arguments) {
   return use_tour_file(arguments, EndOptions::kSelect, [&](TourReader& reader) {
     TourSelector selector(reader, selection);
     TourWriter writer(path, selector.question(), format, selector.listing());
-    LeastMember from_anchor(selector.question(), Listing::kDirected);
-    selector.run([&](TourView tour, std::uint64_t) { writer.add(from_anchor.of(tour)); });
+    TourClasses classes(selector.question());  // writes closed tours from the anchor
+    selector.run(
+        [&](TourView tour, std::uint64_t) { writer.add(classes.least_member(tour, Listing::kDirected)); });
     writer.finish();
     const bool piped = OutputFile::is_standard_output(path);
     if (arguments.has("json")) {

@@ -13,13 +13,15 @@ TEST(TourClasses, PickTheSameLeastMembersAsBruteForce) {
   int with_tours = 0;
   for (int round = 0; round < 60; ++round) {
     const Question question = random_question(random);
-    const TourClasses classes(question);
+    TourClasses classes(question);
     const auto directed = brute_force_listing(question, Listing::kDirected);
     with_tours += directed.empty() ? 0 : 1;
     for (const Listing listing : {Listing::kUndirected, Listing::kDistinct}) {
       std::vector<Tour> listed;
       std::size_t members = 0;
       for (const Tour& tour : directed) {
+        const TourView least = classes.least_member(tour, listing);
+        ASSERT_EQ(Tour(least.begin(), least.end()), classes.members(tour, listing).front()) << question.key();
         if (!classes.is_listed(tour, listing)) continue;
         listed.push_back(tour);
         members += classes.members(tour, listing).size();

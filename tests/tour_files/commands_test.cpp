@@ -3,9 +3,9 @@
 
 #include <set>
 
+#include "common/symmetry.hpp"
 #include "common/text.hpp"
 #include "coordinator/analysis/fingerprints.hpp"
-#include "coordinator/analysis/least_member.hpp"
 #include "coordinator/analysis/tour_sorter.hpp"
 #include "coordinator/analysis/traits.hpp"
 #include "tests/support/brute_force.hpp"
@@ -293,24 +293,7 @@ TEST_F(TourFiles, DrawsPictures) {
   EXPECT_FALSE(exists("none.svg"));
 }
 
-TEST(Analysis, LeastMembersAndSymmetryKindsAgreeWithBruteForce) {
-  std::mt19937 random(9);
-  for (int round = 0; round < 200; ++round) {
-    const Question question = random_question(random);
-    if (question.board.usable_count() > 20) continue;
-    const auto tours = brute_force_listing(question, Listing::kDirected);
-    if (tours.size() > 2000) continue;
-    for (const Listing listing : {Listing::kUndirected, Listing::kDistinct}) {
-      LeastMember least(question, listing);
-      std::set<Tour> found;
-      for (const Tour& tour : tours) {
-        const TourView member = least.of(tour);
-        found.emplace(member.begin(), member.end());
-      }
-      ASSERT_EQ(std::vector(found.begin(), found.end()), brute_force_listing(question, listing))
-          << question.key();
-    }
-  }
+TEST(Analysis, NamesTheKindOfSymmetry) {
   const auto kind = [](const char* size, const char* piece, bool closed, std::string_view names) {
     const Question question{parse_board(size), Piece(piece), closed};
     Tour tour;
