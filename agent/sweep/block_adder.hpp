@@ -92,10 +92,15 @@ class BlockAdder {
   template <std::size_t kMerged>
   void gather(const std::uint16_t* ranks, const Digit* __restrict source, std::uint64_t* __restrict target,
               std::size_t size) const {
+#pragma GCC unroll 5
     for (std::size_t i = 0; i < size; ++i, ranks += kMerged, target += digits()) {
       for (std::size_t digit = 0; digit < digits(); ++digit) {
         std::uint64_t sum = 0;
-        for (std::size_t j = 0; j < kMerged; ++j) sum += source[ranks[j] * digits() + digit];
+        for (std::size_t j = 0; j < kMerged; ++j) {
+          sum += source[ranks[j] * digits() + digit];
+          // Keeps the sum in a plain register: GCC's vector code for a gather is slower.
+          if constexpr (kDigits == 1) asm("" : "+r"(sum));
+        }
         target[digit] += sum;
       }
     }
