@@ -7,13 +7,22 @@
 #include "coordinator/output/log.hpp"
 
 namespace ktour {
+namespace {
+
+constexpr double kSecondsBetweenLogs = 5;
+
+}  // namespace
 
 Progress::~Progress() {
   if (wanted_) show_status_line("");
 }
 
+bool Progress::due() const {
+  if (!wanted_) return false;
+  return status_line_wanted() ? running_.seconds() >= 1 : since_logged_.seconds() >= kSecondsBetweenLogs;
+}
+
 void Progress::show(double fraction, double units_done, std::string_view unit) {
-  constexpr double kSecondsBetweenLogs = 5;
   fraction = std::clamp(fraction, 0.0, 0.999);
   const double elapsed = running_.seconds();
   const double gained = fraction - first_fraction_;

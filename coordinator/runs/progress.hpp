@@ -17,7 +17,7 @@ class Progress {
   ~Progress();
 
   // Whether it is worth working out the figures for show().
-  bool due() const { return wanted_ && running_.seconds() >= 1; }
+  bool due() const;
 
   // For a run that carries on from a checkpoint.
   void began_at(double fraction) { first_fraction_ = fraction; }
