@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ktour VERSION 0.1.0 DESCRIPTION "Enumerates and counts knight's tours" LANGUAGES CXX)
+project(ktour VERSION 0.2.0 DESCRIPTION "Enumerates and counts knight's tours" LANGUAGES CXX)
 
 option(KTOUR_TESTS "Build the tests" OFF)
 option(KTOUR_PYTHON "Build the Python module" OFF)
@@ -23,9 +23,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 include(cmake/dependencies.cmake)
 include(cmake/folder_targets.cmake)
 
+# Ninja starts the units in this order, and the longest should not come last.
+add_subdirectory(coordinator)
 add_subdirectory(common)
 add_subdirectory(agent)
-add_subdirectory(coordinator)
 
 if(KTOUR_INSTALL)
   include(cmake/install.cmake)

@@ -1,10 +1,13 @@
-# Gives a target the project's warnings and every .cpp file below the current folder, except those that
-# match the regular expression EXCEPT. In a unity build they are one translation unit, since most of the compiler's
+# Gives a target the project's warnings and every .cpp file below the current folder that matches the regular
+# expression ONLY and not EXCEPT. In a unity build they are one translation unit, since most of the compiler's
 # and the linter's time goes to the same library templates. Each subfolder named in APART is a unit of its own, so
 # that no unit keeps the other cores waiting.
 function(ktour_take_folder target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT" "APART")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ONLY;EXCEPT" "APART")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+  if(arg_ONLY)
+    list(FILTER sources INCLUDE REGEX "${arg_ONLY}")
+  endif()
   if(arg_EXCEPT)
     list(FILTER sources EXCLUDE REGEX "${arg_EXCEPT}")
   endif()

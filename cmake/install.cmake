@@ -8,7 +8,7 @@ install(TARGETS ktour_library EXPORT ktour INCLUDES DESTINATION "${CMAKE_INSTALL
 install(DIRECTORY coordinator/library/include/ktour TYPE INCLUDE)
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/ktour")
 install(EXPORT ktour FILE ktour-config.cmake NAMESPACE ktour:: DESTINATION "${package_folder}")
-write_basic_package_version_file(ktour-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(ktour-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/ktour-config-version.cmake" DESTINATION "${package_folder}")
 
 set(manual "${PROJECT_BINARY_DIR}/coordinator/cli/manual")

@@ -3,7 +3,7 @@ include(GoogleTest)
 
 add_executable(ktour_tests)
 ktour_take_folder(ktour_tests EXCEPT "/(fuzz|install)/" APART common coordinator)
-target_link_libraries(ktour_tests PRIVATE ktour_coordinator ktour::ktour GTest::gmock GTest::gtest_main)
+target_link_libraries(ktour_tests PRIVATE ktour_cli ktour::ktour GTest::gmock GTest::gtest_main)
 target_compile_definitions(ktour_tests PRIVATE KTOUR_PROGRAM="$<TARGET_FILE:ktour_program>"
                            KTOUR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Optimising GoogleTest's macros takes longer than it saves; only the brute force is worth it.

@@ -1,6 +1,6 @@
 add_library(ktour_api OBJECT)
 ktour_take_folder(ktour_api EXCEPT "^python/")
-target_link_libraries(ktour_api PRIVATE ktour_coordinator)
+target_link_libraries(ktour_api PRIVATE ktour_coordinator ktour_drawing)
 target_include_directories(ktour_api PUBLIC include)
 target_compile_options(ktour_api PRIVATE $<$<CONFIG:Release,>:-O1>)
 
@@ -12,10 +12,9 @@ target_include_directories(ktour_library PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRE
 target_compile_features(ktour_library INTERFACE cxx_std_17)
 target_link_options(ktour_library PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
                     LINKER:--as-needed)
-# Before 1.0, a minor release may change the interface.
+# Releases only add to the interface, so the soname stays that of the first.
 set_target_properties(ktour_library PROPERTIES OUTPUT_NAME ktour EXPORT_NAME ktour VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+                      SOVERSION 0.1 LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 if(KTOUR_PYTHON)
   add_subdirectory(python)
