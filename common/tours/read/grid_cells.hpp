@@ -15,8 +15,8 @@ struct GridCells {
   std::vector<std::uint32_t> values;  // by rows, from the top
 
   bool guessed = false;  // the rows do not line up, and their cells were taken from the left
-  bool only_short =
-      false;  // cells are missing only at the ends of rows, so they may have been left out anywhere
+  // Cells are missing only at the ends of rows, so they may have been left out anywhere.
+  bool only_short = false;
 
   std::uint32_t& at(Square square) {
     return values[static_cast<std::size_t>(rows - 1 - square.row) * cols + square.col];

@@ -1,6 +1,6 @@
 #include "common/tours/read/grid_doubts.hpp"
 
-#include <numeric>
+#include <map>
 
 #include "common/system/text.hpp"
 
@@ -15,6 +15,7 @@ struct StepCensus {
   std::size_t steps = 0;
   std::size_t misfits = 0;  // repeated, or too high
   std::size_t run = 0;      // all numbers up to this one are there
+  std::uint32_t lowest = UINT32_MAX;
   std::uint32_t highest = 0;
 
   template <class Rows, class Numbers = std::identity>
@@ -27,6 +28,7 @@ struct StepCensus {
     for (const auto& row : rows) {
       for (const std::uint32_t value : std::invoke(numbers, row)) {
         if (!is_step(value)) continue;
+        lowest = std::min(lowest, value);
         highest = std::max(highest, value);
         if (value > steps || std::exchange(met[value], 1) != 0) ++misfits;
       }
@@ -48,18 +50,49 @@ Moves moves_along(const std::vector<Square>& path) {
   return moves;
 }
 
-// With the rows as far apart as their lines, for a board with a whole row of holes that are no numbers.
-Moves moves_by_lines(const GridCells& grid, const std::vector<TextRow>& rows) {
-  LineNumber pitch = 0;
-  for (const TextRow& row : rows) pitch = std::gcd(pitch, row.line - rows.front().line);
-  std::vector<Square> path;
-  if (pitch == 0 || std::ssize(rows) != grid.rows) return {};
-  for (const auto& [number, square] : numbered_squares(grid)) {
-    const LineNumber below_top = rows[grid.rows - 1 - square.row].line - rows.front().line;
-    path.push_back(
-        {square.col, static_cast<int>(std::min<LineNumber>(below_top / pitch, Board::kLongestSide))});
-  }
+// As if a row, or a column, with no number lay between every two.
+Moves moves_when_spread(std::vector<Square> path, int Square::*line) {
+  for (Square& square : path) square.*line *= 2;
   return moves_along(path);
+}
+
+// As if so many blanks parted two cells, as a comma does, so that a hole only adds as many again.
+Moves moves_by_blanks(const std::vector<TextRow>& rows, int blanks) {
+  std::map<std::uint32_t, Square> squares;
+  for (Square at; const TextRow& row : rows) {
+    at = {0, at.row + 1};
+    for (auto number = row.numbers.begin(); const char c : row.shape) {
+      if (c == ' ') ++at.col;
+      if (c == shape::kValue) squares[*number++] = {at.col / blanks, at.row};
+    }
+  }
+  std::vector<Square> path;
+  for (const auto& [number, square] : squares) path.push_back(square);
+  return moves_along(path);
+}
+
+// A border may follow every row, but then it adds as much to each.
+bool rows_are_evenly_spaced(const std::vector<TextRow>& rows) {
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    if (rows[i].follows_list_without_numbers ||
+        rows[i].line - rows[i - 1].line != rows[1].line - rows[0].line)
+      return false;
+  }
+  return true;
+}
+
+// As row labels do that were not recognised.
+bool first_numbers_count(const std::vector<TextRow>& rows) {
+  const auto break_the_count = [](const TextRow& a, const TextRow& b) {
+    return a.numbers.empty() || b.numbers.empty() || std::abs(std::int64_t{a.numbers[0]} - b.numbers[0]) != 1;
+  };
+  return rows.size() > 1 && std::ranges::adjacent_find(rows, break_the_count) == rows.end();
+}
+
+InputError row_without_numbers(LineNumber line) {
+  return InputError(
+      "line {}: the grid seems to have a row with no number; mark holes with # and unvisited squares with -1",
+      line);
 }
 
 }  // namespace
@@ -70,6 +103,9 @@ GridLikeness grid_likeness(const std::vector<TextRow>& rows, const Board* earlie
   if (census.is_empty_board()) return GridLikeness::kEmptyBoard;
   if (earlier != nullptr) {
     if (census.cells == 1 && earlier->usable_count() > 1) return GridLikeness::kOtherTable;
+    if (census.steps > 1 && census.lowest >= earlier->usable_count() &&
+        census.highest <= earlier->usable_count() + census.steps + 2)
+      throw unplaced_cells(rows.front().line);  // the steps go on, so the grid above was not whole
     const bool same_size =
         std::ssize(rows) == earlier->rows() && width == static_cast<std::size_t>(earlier->cols());
     if (same_size || (census.steps > 1 && census.highest <= earlier->usable_count() &&
@@ -92,10 +128,19 @@ void drop_empty_board_above(std::vector<TextRow>& rows) {
   const auto is_all_holes = [](const TextRow& row) {
     return std::ranges::count(row.numbers, TextRow::kHole) == std::ssize(row.numbers);
   };
-  if (rows.size() % 2 == 0 && rows.size() > 2 && rows[upper.size()].gap >= Gap::kBlank &&
-      StepCensus(upper, &TextRow::numbers).is_empty_board() && std::ranges::none_of(upper, is_all_holes)) {
-    rows.erase(rows.begin(), rows.begin() + std::ssize(upper));
+  if (rows.size() % 2 != 0 || rows.size() <= 2 || rows[upper.size()].gap < Gap::kBlank ||
+      !StepCensus(upper, &TextRow::numbers).is_empty_board() || std::ranges::any_of(upper, is_all_holes))
+    return;
+  // A start that is marked up there comes again below, unless it is this very grid's.
+  for (const std::uint32_t start : {0U, 1U}) {
+    const auto times_in = [&](std::span<const TextRow> some) {
+      std::ptrdiff_t times = 0;
+      for (const TextRow& row : some) times += std::ranges::count(row.numbers, start);
+      return times;
+    };
+    if (times_in(upper) == 1 && times_in(rows) == 1) return;
   }
+  rows.erase(rows.begin(), rows.begin() + std::ssize(upper));
 }
 
 bool has_no_gaps(const std::vector<std::uint32_t>& values) { return census_of(values).misfits == 0; }
@@ -120,6 +165,25 @@ std::vector<std::pair<std::uint32_t, Square>> numbered_squares(const GridCells& 
   }
   std::ranges::sort(squares);
   return squares;
+}
+
+void refuse_a_grid_with_unseen_cells(const GridCells& grid, const std::vector<TextRow>& rows,
+                                     const ReadOptions& options) {
+  constexpr std::size_t kStepsThatShowALayout = 8;
+  const auto has = [&](std::uint32_t value) {
+    return std::ranges::find(grid.values, value) != grid.values.end();
+  };
+  const std::optional<Board>& given = options.board;
+  if (given && grid.rows == given->rows() && grid.cols == given->cols() && !grid.guessed) return;
+  const bool lacks_squares = options.expects_holes() || (given && grid.rows < given->rows());
+  if (!has(GridCells::kBlank) && (!lacks_squares || has(TextRow::kHole) || has(TextRow::kUnvisited))) return;
+  const auto stepless = std::ranges::count_if(grid.values, std::not_fn(is_step));
+  if (!given && std::ssize(options.holes) >= stepless + std::min(grid.rows, grid.cols))
+    throw row_without_numbers(rows.front().line);
+  if (!(given && grid.rows >= given->rows()) && !rows_are_evenly_spaced(rows))
+    throw row_without_numbers(rows.front().line);
+  if (options.expects_holes() && census_of(grid.values).steps < kStepsThatShowALayout)
+    throw unplaced_cells(rows.front().line);
 }
 
 void refuse_a_doubtful_grid(const GridCells& grid, const std::vector<TextRow>& rows,
@@ -156,33 +220,39 @@ void refuse_a_doubtful_grid(const GridCells& grid, const std::vector<TextRow>& r
     throw unplaced_cells(line);
   // Short rows above may have been taken for captions.
   if (has_blanks && rows.front().gap == Gap::kLine && !has_no_gaps(grid.values)) throw unplaced_cells(line);
+  if ((has_blanks || grid.cols == 2) && first_numbers_count(rows)) throw unplaced_cells(line);
   if (spoilt == 0) return;
+  const auto reads_better = [&](const Moves& moves) {
+    return legal(moves) > as_read && 4 * legal(moves) > 3 * moves.size();
+  };
   const auto refuse_if_better = [&](const Moves& moves, std::string_view reason) {
-    if (legal(moves) > as_read && 4 * legal(moves) > 3 * moves.size())
-      throw InputError("line {}: {}", line, reason);
+    if (reads_better(moves)) throw InputError("line {}: {}", line, reason);
   };
   refuse_if_better(successors,
                    "each number seems to name the next square, not a step; print the step on each square");
   refuse_if_better(
       moves_along(listed),
       "the numbers seem to list squares, not steps; write each tour on one line, and give --board");
-  refuse_if_better(moves_by_lines(grid, rows),
-                   "the grid seems to have a row with no number; mark its holes with #");
+  if (reads_better(moves_by_blanks(rows, 1)) || reads_better(moves_by_blanks(rows, 2)) ||
+      reads_better(moves_when_spread(path, &Square::col)))
+    throw unplaced_cells(line);
+  const bool rows_may_be_missing =
+      !rows_are_evenly_spaced(rows) && !(options.board && grid.rows == options.board->rows());
+  if (reads_better(moves_when_spread(path, &Square::row)) || (rows_may_be_missing && spoilt > 4))
+    throw row_without_numbers(line);
 }
 
 InputError single_row_of_numbers(LineNumber line) {
   return InputError(
-      "line {} is a single row of numbers; for a list of square numbers, give --board, and for a grid, write "
-      "each "
-      "row on its own line",
+      "line {} is a single row of numbers; for a list of square numbers, give --board, and for a grid, "
+      "write each row on its own line",
       line);
 }
 
 InputError unplaced_cells(LineNumber line) {
   return InputError(
-      "line {}: the grid does not show in which column each number stands; line the columns up, and mark "
-      "holes "
-      "with # and unvisited squares with -1",
+      "line {}: the grid does not show in which column each number stands; line the columns up, and "
+      "mark holes with # and unvisited squares with -1",
       line);
 }
 

@@ -23,6 +23,11 @@ std::optional<InvalidFile> row_that_lost_a_number(const GridCells& grid, const s
 // In the order of their numbers.
 std::vector<std::pair<std::uint32_t, Square>> numbered_squares(const GridCells& grid);
 
+// A row or a column that has no number may leave no cells, and then the others stand too close. Throws
+// InputError if the grid may have lost one, since neither verdict could be trusted.
+void refuse_a_grid_with_unseen_cells(const GridCells& grid, const std::vector<TextRow>& rows,
+                                     const ReadOptions& options);
+
 // For a grid that is no legal tour as it was read: throws InputError if it may have been misread.
 void refuse_a_doubtful_grid(const GridCells& grid, const std::vector<TextRow>& rows,
                             const ReadOptions& options, const Question& question);

@@ -38,16 +38,22 @@ bool counts_columns(const TextRow& row) {
   return row.numbers.size() > 1 && row.numbers[0] <= 1;
 }
 
+bool labels_follow(const TextRow& above, const TextRow& below) {
+  return std::abs(std::int64_t{above.numbers.front()} - below.numbers.front()) == 1;
+}
+
 // Without the numbers at its ends that may be labels.
 std::span<const std::uint32_t> inner_numbers(const TextRow& row) {
   const std::span<const std::uint32_t> all(row.numbers);
-  if (all.size() < 3) return all;
+  if (all.size() < 3) return all.subspan(1);
   return all.subspan(1, all.size() - (all.front() == all.back() ? 2 : 1));
 }
 
 // Removes the first or last column if it counts the rows, upwards or downwards.
 void drop_row_labels(std::vector<TextRow>& rows, bool last) {
-  if (std::ranges::any_of(rows, [](const TextRow& row) { return row.numbers.size() < 2; })) return;
+  const auto size = [](const TextRow& row) { return row.numbers.size(); };
+  // A row of holes may have nothing but its label.
+  if (size(std::ranges::min(rows, {}, size)) == 0 || size(std::ranges::max(rows, {}, size)) < 2) return;
   const auto label = [&](const TextRow& row) { return last ? row.numbers.back() : row.numbers.front(); };
   const bool rising = label(rows.front()) < label(rows.back());
   const std::uint32_t lowest = label(rising ? rows.front() : rows.back());
@@ -77,13 +83,31 @@ class GridGatherer {
         take(is_axis(*next));
       }
     }
-    if (!rows_.empty() && !all_.is_whole()) drop_labels();
-    restore_short_rows();
+    const bool captions_are_rows = !rows_.empty() && captions_complete_the_steps();
+    if (!rows_.empty() && may_have_labels() && !captions_are_rows) drop_labels();
+    restore_short_rows(captions_are_rows);
     for (const TextRow& caption : captions_) scanner_.warn(caption.line, kTakenAsCaption);
     return std::move(rows_.empty() ? axes_ : rows_);
   }
 
  private:
+  // Among many holes, labels and steps together may happen to look whole.
+  bool may_have_labels() const {
+    return !all_.is_whole() ||
+           (first_column_counts_ && rows_.size() > 1 && shows_holes_ && !scanner_.steps_sideways());
+  }
+
+  bool has_the_next_label(const TextRow& row) const {
+    return !rows_.empty() && first_column_counts_ && may_have_labels() && labels_follow(rows_.back(), row);
+  }
+
+  bool captions_complete_the_steps() const {
+    if (captions_.size() < (all_.is_whole() ? 2U : 1U)) return false;
+    NumberSet together = all_;
+    for (const TextRow& caption : captions_) together.add(caption.numbers);
+    return together.is_whole();
+  }
+
   // Whether the grid lacks the row's numbers, and has room for them.
   bool adds_to_the_grid(const TextRow& row) const {
     const auto is_old = [&](std::uint32_t number) { return number > 0 && all_.has(number); };
@@ -99,7 +123,7 @@ class GridGatherer {
   }
 
   bool is_caption(const TextRow& row) {
-    if (!row.may_be_caption()) return false;
+    if (!row.may_be_caption() || has_the_next_label(row)) return false;
     if (rows_.empty()) {
       for (std::size_t ahead = 1; ahead <= RowScanner::kMostCaptionsInARow && scanner_.peek(ahead) != nullptr;
            ++ahead) {
@@ -113,12 +137,12 @@ class GridGatherer {
   }
 
   // The top rows of a board with holes may be as short as captions, but the grid lacks their numbers.
-  void restore_short_rows() {
+  void restore_short_rows(bool all_of_them) {
     while (!captions_.empty() && !rows_.empty() && rows_.front().gap < Gap::kTitle) {
       NumberSet own;
       for (const TextRow& row : rows_) own.add(row.numbers);
       all_ = std::move(own);  // now without labels
-      if (!belongs_although_short(captions_.back())) return;
+      if (!all_of_them && !belongs_although_short(captions_.back())) return;
       rows_.insert(rows_.begin(), std::move(captions_.back()));
       captions_.pop_back();
     }
@@ -126,10 +150,24 @@ class GridGatherer {
 
   // Where a tour can count along a row, an axis shows by having no label of its own.
   bool is_axis(const TextRow& row) {
-    if (!counts_columns(row)) return false;
+    if (!counts_columns(row) || row.has_marks() || (row.may_be_caption() && has_the_next_label(row)))
+      return false;
     if (!scanner_.steps_sideways()) return true;
     const TextRow* const neighbour = rows_.empty() ? scanner_.peek(1) : &rows_.back();
     return !has_holes_ && neighbour != nullptr && neighbour->numbers.size() > row.numbers.size();
+  }
+
+  // Past rows of holes alone.
+  bool steps_go_on_below() {
+    constexpr std::size_t kMostRowsAhead = 64;
+    const auto is_step = [&](std::uint32_t number) {
+      return number < TextRow::kUnvisited && (number > 0 || !all_.has(0));
+    };
+    for (std::size_t ahead = 1; ahead < kMostRowsAhead && scanner_.peek(ahead) != nullptr; ++ahead) {
+      const TextRow& row = *scanner_.peek(ahead);
+      if (std::ranges::any_of(row.numbers, is_step)) return adds_to_the_grid(row);
+    }
+    return false;
   }
 
   bool begins_another_grid(const TextRow& row) {
@@ -140,7 +178,7 @@ class GridGatherer {
     if (rows_.size() > 2 && row.numbers.size() != widest_ && all_.is_whole() && !adds_to_the_grid(row) &&
         cells_ == rows_.size() * widest_)
       return true;
-    const bool labelled = first_column_counts_ && !all_.is_whole();
+    const bool labelled = first_column_counts_ && may_have_labels();
     std::size_t count = 0;
     std::size_t old = 0;
     for (const std::uint32_t number : labelled ? inner_numbers(row) : row.numbers) {
@@ -149,7 +187,7 @@ class GridGatherer {
       ++count;
       if ((labelled ? inner_ : all_).has(number)) ++old;
     }
-    if (count == 0) return row.gap == Gap::kBlank && all_.is_whole();
+    if (count == 0) return row.gap == Gap::kBlank && !labelled && all_.is_whole() && !steps_go_on_below();
     return row.gap == Gap::kBlank ? 2 * old >= count : 2 * old > count;
   }
 
@@ -162,8 +200,8 @@ class GridGatherer {
                        with_commas(Board::kLongestSide), with_commas(Board::kMostCells));
     }
     if (axis && axes_.size() < kMostAxes) return axes_.push_back(std::move(row));
-    if (!rows_.empty() && std::abs(std::int64_t{row.numbers.front()} - rows_.back().numbers.front()) != 1)
-      first_column_counts_ = false;
+    if (!rows_.empty() && !labels_follow(rows_.back(), row)) first_column_counts_ = false;
+    shows_holes_ = shows_holes_ || row.has_marks() || row.has_hole_or_unvisited();
     widest_ = std::max(widest_, row.numbers.size());
     all_.add(row.numbers);
     inner_.add(inner_numbers(row));
@@ -171,6 +209,10 @@ class GridGatherer {
   }
 
   void drop_labels() {
+    for (; first_column_counts_ && !captions_.empty() && labels_follow(captions_.back(), rows_.front()) &&
+           rows_.front().gap < Gap::kTitle;
+         captions_.pop_back())
+      rows_.insert(rows_.begin(), std::move(captions_.back()));
     if (rows_.size() > 1) {
       drop_row_labels(rows_, false);
       drop_row_labels(rows_, true);
@@ -185,6 +227,7 @@ class GridGatherer {
 
   RowScanner& scanner_;
   bool has_holes_;
+  bool shows_holes_ = has_holes_;
   std::vector<TextRow> rows_;
   std::vector<TextRow> axes_;
   std::vector<TextRow> captions_;  // above the rows

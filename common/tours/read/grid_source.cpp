@@ -49,6 +49,9 @@ class GridSource : public TourSource {
     tour.line = rows_.front().line;
     tour.cells.clear();
     grid_ = cells_by_columns(rows_, {given_ ? given_->cols() : plain_cols(), options_.expects_holes()});
+    // One number, where others were passed over, is hardly the tour of a single square.
+    if (grid_.values.size() == 1 && !given_ && scanner_->has_warned()) throw unplaced_cells(tour.line);
+    refuse_a_grid_with_unseen_cells(grid_, rows_, options_);
     tour.fault = fit_frame();
     if (!tour.fault) read_cells(tour);
     ++tours_;
@@ -183,9 +186,8 @@ class GridSource : public TourSource {
     tour.fault = row_that_lost_a_number(grid_, rows_);
     if (tour.fault || given_ || !options_.holes.empty()) return;
     throw InputError(
-        "line {}: the grid has no step number on {}{}; if such cells are holes, give --holes shown, and if "
-        "the "
-        "solver stuck, give --board {}x{}",
+        "line {}: the grid has no step number on {}{}; if such cells are holes, give --holes shown, and "
+        "if the solver stuck, give --board {}x{}",
         line_of(unexplained.front()), square_name(unexplained.front()),
         unexplained.size() > 1 ? " and " + counted(unexplained.size() - 1, "more cell") : "", grid_.rows,
         grid_.cols);

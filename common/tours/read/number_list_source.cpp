@@ -50,8 +50,7 @@ class NumberListSource : public TourSource {
       return TourSource::refuse_if_misread(tour);
     throw InputError(
         "line {} is hardly a tour as square numbers (row * {} + column), since most of its steps are no "
-        "moves; if "
-        "it is a grid of steps, write each row on its own line",
+        "moves; if it is a grid of steps, write each row on its own line",
         row_.line, board_->cols());
   }
 

@@ -1,6 +1,5 @@
 // A short cut for the usual grid after the first: a line or a list for each row, and nothing in it but each
-// number once,
-// '#' for the board's holes, and separators.
+// number once, '#' for the board's holes, and separators.
 #pragma once
 
 #include "common/tours/read/row_scanner.hpp"

@@ -35,8 +35,7 @@ std::optional<Record> plain_csv_record(std::string_view line) {
   return record;
 }
 
-// Only for a line that has the very bytes that ktour writes, which is then read twice as
-// fast.
+// Only for a line that has the very bytes that ktour writes, which is then read twice as fast.
 std::optional<Record> plain_json_record(std::string_view line) {
   const auto skip = [&]<std::size_t kSize>(const char(&text)[kSize]) {
     if (line.size() < kSize - 1 || std::memcmp(line.data(), text, kSize - 1) != 0) return false;
@@ -56,7 +55,12 @@ std::optional<Record> plain_json_record(std::string_view line) {
     return std::nullopt;
   }
   record.path = line.substr(0, line.size() - 3);
-  for (const char* at = record.path.begin();; at += 3) {
+  const char* at = record.path.begin();
+  // Most names are as short as a1.
+  while (record.path.end() - at >= 5 && is_letter(at[0]) && is_digit(at[1]) &&
+         std::memcmp(at + 2, R"(",")", 3) == 0)
+    at += 5;
+  for (;; at += 3) {
     while (is_alphanumeric(*at)) ++at;  // the closing quote ends it
     if (at == record.path.end()) return record;
     if (record.path.end() - at < 3 || std::memcmp(at, R"(",")", 3) != 0) return std::nullopt;

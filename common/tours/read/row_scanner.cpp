@@ -154,6 +154,7 @@ void RowScanner::close_list() {
   if (depth_ == 0) return;  // as in "1) ..."
   boxed_cell_ = depth_ == 1 && innermost_ && row_.squares.empty() && row_.numbers.size() <= list_begin_ + 1;
   if (!boxed_cell_) {
+    if (innermost_ && row_.numbers.empty()) passed_list_without_numbers_ = true;
     if (!row_.squares.empty() || !innermost_) widen_gap(Gap::kBlank);
     end_row(innermost_);
   }
@@ -208,6 +209,7 @@ void RowScanner::push_row(std::span<const std::uint32_t> numbers, Gap gap, bool 
   row.line = row_.line;
   row.gap = gap;
   row.grouped = grouped;
+  row.follows_list_without_numbers = std::exchange(passed_list_without_numbers_, false);
   if (row_.shape.empty()) return;
   row.shape = row_.shape;
   if (row.shape.find(shape::kNoWidth) != std::string::npos) std::erase(row.shape, shape::kNoWidth);

@@ -25,10 +25,22 @@ struct TextRow {
   bool grouped = false;  // by brackets or punctuation
   std::string shape{};   // as in line_shape.hpp; empty in a list, and in a very long plain row
 
+  bool follows_list_without_numbers = false;
+
+  bool has_hole_or_unvisited() const {
+    return std::ranges::any_of(numbers, [](std::uint32_t number) { return number >= kUnvisited; });
+  }
   bool has_marks() const { return shape.find(shape::kMark) != std::string::npos; }
 
+  bool begins_with_empty_cells() const {
+    return std::ranges::count(std::string_view(shape).substr(0, shape.find(shape::kValue)),
+                              shape::kDelimiter) > 1;
+  }
+
   // Too short to be more than a count, an index or a size, if it stands among longer rows.
-  bool may_be_caption() const { return squares.empty() && numbers.size() <= 2 && !grouped && !has_marks(); }
+  bool may_be_caption() const {
+    return squares.empty() && numbers.size() <= 2 && !grouped && !has_marks() && !begins_with_empty_cells();
+  }
 };
 
 constexpr std::string_view kTakenAsCaption =
@@ -54,6 +66,7 @@ class RowScanner {
   bool skip_captions(std::size_t widest = 2);
 
   void warn(LineNumber line, std::string_view what);
+  bool has_warned() const { return warnings_ > 0; }
 
   // Once the form is known, rows need not serve for the others.
   void expect_grids() { may_hold_pairs_ = false; }
@@ -89,8 +102,8 @@ class RowScanner {
   std::vector<TextToken> tokens_;
   std::deque<TextRow> rows_;
   TextRow row_;
-  std::vector<std::vector<std::uint32_t>>
-      spare_;          // the memory of dropped rows, as a pair is not worth an allocation
+  // The memory of dropped rows, as a pair is not worth an allocation.
+  std::vector<std::vector<std::uint32_t>> spare_;
   std::string shape_;  // of the line
   std::size_t shape_taken_ = 0;
   JsonLine json_;
@@ -102,6 +115,7 @@ class RowScanner {
   std::size_t list_begin_ = 0;  // in the row's numbers
   bool innermost_ = false;      // no list has closed since the latest one opened
   bool boxed_cell_ = false;     // the row's last number had brackets of its own, as in [ 1][14][ 9]
+  bool passed_list_without_numbers_ = false;
   bool ended_ = false;
   bool has_rows_ = false;
   Axis first_axis_ = Axis::kNone;

@@ -43,7 +43,8 @@ std::size_t leading_captions(RowScanner& rows) {
 bool is_number_list(const TextRow& row, const Board& board) {
   const auto cols = static_cast<std::size_t>(board.cols());
   return row.numbers.size() > cols + 2 ||
-         (row.numbers.size() > cols && row.numbers.size() >= board.usable_count() && board.rows() > 1);
+         (row.numbers.size() > cols && row.numbers.size() >= board.usable_count() && board.rows() > 1 &&
+          !row.has_hole_or_unvisited());
 }
 
 std::unique_ptr<TourSource> free_form_source(std::unique_ptr<RowScanner> rows, const ReadOptions& options) {

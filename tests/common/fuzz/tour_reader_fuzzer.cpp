@@ -6,6 +6,7 @@
 #include "common/system/errors.hpp"
 #include "common/tours/read/clues.hpp"
 #include "common/tours/read/tour_reader.hpp"
+#include "common/tours/write/npy.hpp"
 #include "common/tours/write/tour_formatter.hpp"
 
 namespace ktour {
@@ -58,6 +59,11 @@ void require_round_trip(const Question& question, const std::vector<Tour>& tours
     TourReader reader(memory_bytes(text), {.board = question.board, .piece = question.piece});
     require(all_tours(reader) == tours);
   }
+  const NpyLayout layout(question.board);
+  std::string array = layout.header(tours.size());
+  for (const Tour& tour : tours) layout.append_row(tour, array);
+  TourReader reader(memory_bytes(array), {.board = question.board, .piece = question.piece});
+  require(all_tours(reader) == tours);
 }
 
 }  // namespace

@@ -87,8 +87,9 @@ Grid random_grid(std::mt19937& random) {
     }
     return free;
   };
-  const int length =
-      static_cast<int>(board.cell_count() - (random() % 3 == 0 ? 0 : random() % (board.cell_count() / 3)));
+  const Cell cells = board.cell_count();
+  const Cell fewest_steps = std::array{cells, cells * 2 / 3, cells * 2 / 3, Cell{2}}[random() % 4];
+  const int length = static_cast<int>(fewest_steps + random() % (cells - fewest_steps + 1));
   std::vector<Square> next{board.square(static_cast<Cell>(random() % board.cell_count()))};
   int step = 1;
   for (; step <= length && !next.empty(); ++step) {
@@ -97,7 +98,7 @@ Grid random_grid(std::mt19937& random) {
     grid[at.row][at.col] = step;
     next = exits(at);
   }
-  return step > 12 && 2 * step > static_cast<int>(board.cell_count()) ? grid : random_grid(random);
+  return grid;
 }
 
 std::map<int, std::vector<Square>> squares_by_step(const Grid& grid) {
@@ -166,10 +167,7 @@ TEST(Reader, NeverCallsALegalGridInvalidNorAnIllegalOneValid) {
   const int rounds = thorough() ? 20'000 : 1000;
   int accepted = 0;
   int caught = 0;
-  for (int round = 0;
-       round < rounds &&
-       ::testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count() < 12;
-       ++round) {
+  for (int round = 0; round < rounds && !HasFailure(); ++round) {
     Grid grid = random_grid(random);
     const GridStyle style(random);
     const auto squares = squares_by_step(grid);
@@ -201,6 +199,15 @@ TEST(Reader, NeverCallsALegalGridInvalidNorAnIllegalOneValid) {
   // Refusing everything would not do.
   EXPECT_GT(accepted, rounds * 3 / 4);
   EXPECT_GT(caught, rounds * 3 / 5);
+}
+
+TEST(Reader, GivesNoVerdictOnAGridThatMayHaveLostARow) {
+  const ReadOptions shown{.holes_shown = true};
+  // Without its row of dots, this would be the ring of 3x3.
+  for (const char* text : {"1 4 7\n. . .\n6 . 2\n3 8 5\n", "[[1,4,7],[None,None,None],[6,None,2],[3,8,5]]\n"})
+    EXPECT_THAT(verdict_on(text, shown), ::testing::Pair(2, HasSubstr("a row with no number"))) << text;
+  EXPECT_EQ(verdict_on("1 4 7\n# # #\n6 # 2\n3 8 5\n", shown).first, 1);
+  EXPECT_EQ(verdict_on("1 4 7\n-----\n6 . 2\n-----\n3 8 5\n", shown).first, 0);
 }
 
 TEST(Reader, TakesFieldFormsHoweverTheyAreSaved) {
