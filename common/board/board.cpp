@@ -12,7 +12,12 @@
 namespace ktour {
 
 Board::Board(int rows, int cols, const std::vector<Square>& holes, int layers)
-    : rows_(rows), cols_(cols), layers_(layers), flat_(layers == 1), box_high_{cols - 1, rows - 1} {
+    : rows_(rows),
+      cols_(cols),
+      layers_(layers),
+      flat_(layers == 1),
+      holes_(std::make_shared<std::vector<Cell>>()),
+      box_high_{cols - 1, rows - 1} {
   if (rows < 1 || cols < 1 || layers < 1) throw InputError("a board needs at least one row and one column");
   if (std::max({rows, cols, layers}) > kLongestSide || std::int64_t{rows} * cols * layers > kMostCells) {
     throw LimitError("a {}x{}{} board is too large: the limits are {} on a side and {} cells", rows, cols,
@@ -37,11 +42,16 @@ void Board::remove(const std::vector<Square>& holes) {
     }
     is_hole_[cell(hole)] = true;
   }
-  holes_.reserve(holes_.size() + holes.size());
-  holes_.clear();
+  list_holes();
+}
+
+void Board::list_holes() {
+  std::vector<Cell> holes;
+  holes.reserve(static_cast<std::size_t>(std::count(is_hole_.begin(), is_hole_.end(), true)));
   for (Cell cell = 0; cell < cell_count(); ++cell) {
-    if (is_hole_[cell]) holes_.push_back(cell);
+    if (is_hole_[cell]) holes.push_back(cell);
   }
+  holes_ = std::make_shared<std::vector<Cell>>(std::move(holes));
   if (usable_count() == 0) throw InputError("the board has no squares left: every cell is a hole");
   find_box();
 }
@@ -68,6 +78,14 @@ Board Board::with_holes(const std::vector<Square>& more_holes) const {
   return board;
 }
 
+Board Board::with_holes_where(std::vector<bool> is_hole_by_cell) const {
+  assert(holes().empty() && is_hole_by_cell.size() == cell_count());
+  Board board = *this;
+  board.is_hole_ = std::move(is_hole_by_cell);
+  board.list_holes();
+  return board;
+}
+
 Board Board::wrapped(Wrap wrap) const {
   if (graph_ && wrap.any()) throw InputError("a graph has no sides to wrap");
   Board board = *this;
@@ -79,7 +97,7 @@ Board Board::wrapped(Wrap wrap) const {
 bool operator==(const Board& a, const Board& b) {
   const auto graph_of = [](const Board& board) { return board.graph_ ? board.graph_->checksum() : ""; };
   return a.rows_ == b.rows_ && a.cols_ == b.cols_ && a.layers_ == b.layers_ && a.wrap_ == b.wrap_ &&
-         a.holes_ == b.holes_ && graph_of(a) == graph_of(b);
+         (a.holes_ == b.holes_ || a.holes() == b.holes()) && graph_of(a) == graph_of(b);
 }
 
 std::vector<Cell> Board::usable_cells() const {
@@ -190,7 +208,7 @@ std::string Board::describe() const {
   if (layers_ > 1) text += ", " + several(layers_, "layer");
   if (wrap_.any())
     text += wrap_.cols && wrap_.rows ? ", both wrapped" : wrap_.cols ? ", columns wrapped" : ", rows wrapped";
-  return holes_.empty() ? text : text + ", " + several(holes_.size(), "hole");
+  return holes().empty() ? text : text + ", " + several(holes().size(), "hole");
 }
 
 Wrap parse_wrap(std::string_view text) {

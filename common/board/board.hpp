@@ -40,6 +40,7 @@ class Board {
   Board(int rows, int cols, const std::vector<Square>& holes = {}, int layers = 1);
   explicit Board(std::shared_ptr<const NamedGraph> graph);
   Board with_holes(const std::vector<Square>& more_holes) const;
+  Board with_holes_where(std::vector<bool> is_hole_by_cell) const;  // of a board that has none
   Board wrapped(Wrap wrap) const;
 
   // Whether it is a rectangle of the plane, with or without holes.
@@ -51,9 +52,9 @@ class Board {
   int rows() const { return rows_; }
   int cols() const { return cols_; }
   Cell cell_count() const { return static_cast<Cell>(rows_ * cols_ * layers_); }
-  Cell usable_count() const { return cell_count() - static_cast<Cell>(holes_.size()); }
-  const std::vector<Cell>& holes() const { return holes_; }  // ascending
-  std::vector<Cell> usable_cells() const;                    // ascending
+  Cell usable_count() const { return cell_count() - static_cast<Cell>(holes_->size()); }
+  const std::vector<Cell>& holes() const { return *holes_; }  // ascending
+  std::vector<Cell> usable_cells() const;                     // ascending
   Cell first_usable() const;
 
   bool contains(Square s) const {
@@ -93,6 +94,7 @@ class Board {
 
  private:
   void remove(const std::vector<Square>& holes);
+  void list_holes();
   void find_box();
   std::optional<Square> named_place(std::string_view name, std::string_view role) const;
   void refuse_pair_of_numbers(std::string_view text, std::string_view role) const;
@@ -103,8 +105,8 @@ class Board {
   Wrap wrap_;
   bool flat_ = true;
   std::shared_ptr<const NamedGraph> graph_;
-  std::vector<Cell> holes_;
-  std::vector<bool> is_hole_;  // empty without holes, so that a huge board costs nothing
+  std::shared_ptr<const std::vector<Cell>> holes_;  // shared by copies, since a mask may have millions
+  std::vector<bool> is_hole_;                       // empty without holes, so that a huge board costs nothing
   Square box_low_;
   Square box_high_;
 };

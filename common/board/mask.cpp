@@ -94,8 +94,7 @@ void expect_dots_and_hashes(const Picture& lines) {
     if (bad == kNowhere) continue;
     throw InputError(
         "line {}, column {} of the mask is neither '.' for a square nor '#' for a hole; the mask has {}: "
-        "name "
-        "those that are squares with --mask-squares",
+        "name those that are squares with --mask-squares",
         i + 1, bad + 1, characters_in(lines));
   }
 }
@@ -127,20 +126,22 @@ Board board_of(Picture lines, const std::u32string& squares) {
   if (lines.size() * cols > kLargestMaskBytes)
     throw LimitError("the mask has over {} cells, which is the limit", with_commas(kLargestMaskBytes));
 
-  std::vector<Square> holes;
-  holes.reserve(lines.size() * cols);  // what is not used is never touched
-  for (std::size_t row = 0; row < lines.size(); ++row) {
-    for (std::size_t col = 0; col < cols; ++col) {
-      if (col >= lines[row].size() || squares.find(lines[row][col]) == kNowhere)
-        holes.push_back({static_cast<int>(col), static_cast<int>(row)});
+  const Board frame(static_cast<int>(lines.size()), static_cast<int>(cols));
+  std::vector<bool> is_hole(frame.cell_count(), true);
+  bool has_squares = false;
+  for (int row = 0; row < frame.rows(); ++row) {
+    for (auto col = lines[row].find_first_of(squares); col != kNowhere;
+         col = lines[row].find_first_of(squares, col + 1)) {
+      is_hole[frame.cell({static_cast<int>(col), row})] = false;
+      has_squares = true;
     }
   }
-  if (holes.size() == lines.size() * cols) {
+  if (!has_squares) {
     throw InputError("the mask has no squares, only {}; --mask-squares names the characters that are squares",
                      characters_in(lines));
   }
-  const auto rows = static_cast<int>(std::exchange(lines, {}).size());
-  return {rows, static_cast<int>(cols), holes};
+  lines = Picture();
+  return frame.with_holes_where(std::move(is_hole));
 }
 
 }  // namespace
