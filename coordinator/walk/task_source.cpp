@@ -154,17 +154,42 @@ void TaskSource::weigh_units() {
   }
 }
 
-// Inside a unit, each move is taken to hold an equal part of its position's work.
+// For each move from a path, the part of the work below it that comes before that move; then 1.
+const std::vector<double>& TaskSource::parts_before_moves(const Path& path, Bitboard moves) {
+  constexpr std::size_t kProbes = 2000;
+  std::vector<double>& before = parts_before_moves_[{path.steps.begin(), path.steps.begin() + path.length}];
+  if (!before.empty()) return before;
+  std::vector<Path> children;
+  for (const Vertex to : Each(moves)) children.emplace_back(path).push(to);
+  before = {0};
+  for (const double size : probe_tree(tree_, children, kProbes).positions_below)
+    before.push_back(before.back() + size);
+  for (const double total = before.back(); double& part : before) part /= total;
+  return before;
+}
+
+// Inside a unit, probes say how a large share is divided. In a small one, each move is taken to hold as much.
 TaskSource::Stretch TaskSource::stretch_of(std::size_t unit, const Path& path) {
+  constexpr double kWorthProbing = 0.005;
   if (share_before_.empty()) weigh_units();
   if (unit >= units_.size()) return {1, 1};
   double from = share_before_[unit];
   double size = share_before_[unit + 1] - from;
-  for (Position at = tree_.position_of(units_[unit]); at.length < path.length;
-       at = tree_.child(at, path[at.length])) {
-    const Bitboard moves = tree_.moves(at) | only(path[at.length]);
-    size /= std::popcount(moves);
-    from += size * std::popcount(moves & (only(path[at.length]) - 1));
+  Path above = units_[unit];
+  for (Position at = tree_.position_of(above); at.length < path.length;
+       at = tree_.child(at, above[at.length])) {
+    const Vertex to = path[at.length];
+    const Bitboard moves = tree_.moves(at) | only(to);
+    const std::size_t earlier = size_of(moves & (only(to) - 1));
+    if (size >= kWorthProbing && moves == tree_.moves(at)) {
+      const std::vector<double>& before = parts_before_moves(above, moves);
+      from += size * before[earlier];
+      size *= before[earlier + 1] - before[earlier];
+    } else {
+      size /= std::popcount(moves);
+      from += size * static_cast<double>(earlier);
+    }
+    above.push(to);
   }
   return {from, from + size};
 }

@@ -6,6 +6,7 @@
 // done is a fair sample of what is left.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -60,6 +61,7 @@ class TaskSource {
   };
   Stretch stretch_of(std::size_t unit, const Path& path);
   void weigh_units();
+  const std::vector<double>& parts_before_moves(const Path& path, Bitboard moves);
   bool take_or_split();
 
   WalkTree tree_;
@@ -74,6 +76,7 @@ class TaskSource {
   TaskPlace place_;
   std::optional<SubtreeScan> scan_;
   std::vector<double> share_before_;  // by unit; worked out when first needed
+  std::map<std::vector<std::uint8_t>, std::vector<double>> parts_before_moves_;
 };
 
 }  // namespace ktour

@@ -1,6 +1,7 @@
 #include "coordinator/walk/walk_forecast.hpp"
 
-#include <random>
+#include <cmath>
+#include <numeric>
 
 #include "common/system/machine.hpp"
 #include "common/system/stopwatch.hpp"
@@ -19,16 +20,20 @@ struct TimedTasks {
   double bytes = 0;
 };
 
-// A task as the split would make it, drawn in proportion to its size. It is empty at a dead end.
-Path draw_task(const WalkTree& tree, std::size_t shortest, double largest, std::mt19937_64& random) {
-  constexpr std::size_t kProbes = 300;
+// A task as the split would make it: the one that lies at a share of the way through the tree's positions. It
+// is empty at a dead end.
+Path task_at(double share, const WalkTree& tree, std::size_t shortest, double largest, std::size_t probes) {
   Path path = tree.plan().stem;
   for (double size = largest; path.length < shortest || size > largest;) {
     std::vector<Path> children;
     for (const Vertex to : Each(tree.moves(tree.position_of(path)))) children.emplace_back(path).push(to);
     if (children.empty()) return {};
-    const std::vector<double> sizes = probe_tree(tree, children, kProbes).positions_below;
-    const std::size_t chosen = std::discrete_distribution<std::size_t>(sizes.begin(), sizes.end())(random);
+    const std::vector<double> sizes = probe_tree(tree, children, probes).positions_below;
+    double positions_before = share * std::reduce(sizes.begin(), sizes.end());
+    std::size_t chosen = 0;
+    while (chosen + 1 < sizes.size() && positions_before >= sizes[chosen])
+      positions_before -= sizes[chosen++];
+    share = positions_before / std::max(sizes[chosen], 1.0);
     path = children[chosen];
     size = probe_subtree(tree, path, largest);
   }
@@ -36,8 +41,11 @@ Path draw_task(const WalkTree& tree, std::size_t shortest, double largest, std::
 }
 
 TimedTasks time_some_tasks(const WalkTree& tree, const WalkSettings& settings, const TreeEstimate& estimate,
-                           double seconds) {
-  constexpr std::size_t kProbes = 2000;
+                           Care care) {
+  // Its multiples spread evenly however few are taken, which random shares do not.
+  constexpr double kGoldenRatio = 0.6180339887498949;
+  const double seconds = care == Care::kQuick ? 0.1 : 3;
+  const std::size_t probes = care == Care::kQuick ? 2000 : 10'000;
   constexpr double kTasksForEachWorker = 6;
   const WalkOrders orders = orders_for(tree.plan().question, settings);
   const std::size_t shortest = choose_split(tree.plan(), settings, estimate).task_length;
@@ -46,17 +54,18 @@ TimedTasks time_some_tasks(const WalkTree& tree, const WalkSettings& settings, c
   const double largest = std::min(largest_task(orders), shared_out);
   WalkCommons commons;
   const auto worker = make_walk_worker(tree.plan(), orders, commons);
-  std::mt19937_64 random(1);
+  double share = 0;
   TimedTasks sample;
   // A job is not sampled for longer than it would take.
   for (const Stopwatch watch; watch.seconds() < seconds && sample.positions < estimate.positions;) {
     stop_if_asked(*settings.run.observer);
-    const Path task = draw_task(tree, shortest, largest, random);
+    share = std::fmod(share + kGoldenRatio, 1);
+    const Path task = task_at(share, tree, shortest, largest, probes / (orders.needs_tours() ? 30 : 6));
     if (task.empty()) {
       sample.positions += 1;
       continue;
     }
-    sample.positions += probe_tree(tree, {&task, 1}, orders.needs_tours() ? kProbes / 10 : kProbes).positions;
+    sample.positions += probe_tree(tree, {&task, 1}, orders.needs_tours() ? probes / 10 : probes).positions;
     const Stopwatch task_watch;
     worker->run(bytes_of(WalkTask{task}), [&](std::string_view piece, bool /*last*/) {
       const auto found = take_value<WalkPiece>(piece);
@@ -114,9 +123,8 @@ WalkForecast forecast_walk(const WalkPlan& plan, const WalkSettings& settings, C
   const WalkTree tree(plan, settings.kernel != KernelKind::kPlain);
   const std::size_t probes = care == Care::kGlance ? 400 : care == Care::kQuick ? 20'000 : 100'000;
   WalkForecast forecast{probe_tree(tree, {&plan.stem, 1}, probes)};
-  const double seconds = care == Care::kQuick ? 0.1 : 1.5;
   const TimedTasks sample =
-      care == Care::kGlance ? TimedTasks() : time_some_tasks(tree, settings, forecast.tree, seconds);
+      care == Care::kGlance ? TimedTasks() : time_some_tasks(tree, settings, forecast.tree, care);
   forecast.seconds = forecast.tree.positions * (sample.seconds > 0 ? sample.seconds / sample.positions
                                                                    : typical_seconds_per_position(orders));
   forecast.agent_bytes = agent_bytes(orders, forecast.tree.positions);

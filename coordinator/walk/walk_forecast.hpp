@@ -1,5 +1,5 @@
 // What a walk will cost. Random probing estimates the size of the tree (agent/walk/probe.hpp), and the real
-// worker is timed on a few tasks that are drawn in proportion to their size.
+// worker is timed on a few tasks that lie evenly through the tree.
 #pragma once
 
 #include "agent/walk/probe.hpp"
@@ -18,7 +18,7 @@ struct WalkForecast {
 enum class Care {
   kGlance,  // about a millisecond, with typical rates: enough to split a short job, or to see that it is long
   kQuick,   // a few tenths of a second
-  kCareful,  // about two seconds
+  kCareful,  // about four seconds
 };
 
 WalkForecast forecast_walk(const WalkPlan& plan, const WalkSettings& settings, Care care);
