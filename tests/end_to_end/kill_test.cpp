@@ -19,11 +19,34 @@ std::ostream& operator<<(std::ostream& out, const JobUnderFire& job) { return ou
 std::vector<JobUnderFire> jobs_under_fire() {
   const std::string plain = "cksum out.???";
   const std::string zstd = "zstd -dc out.*.zst | cksum";
+  const std::string gzip = "gzip -dc out.*.gz | cksum";
   return {
       {"Walk", "enumerate 5x8 --split-depth 1"},
-      {"WalkAsText", "enumerate 6x6 --start a1 --kernel scalar -o out.txt", plain},
-      {"WalkAsGrids", "enumerate 6x6 --tours distinct --split-depth 2 -o out.grid.zst", zstd},
-      {"Sweep", "count 6x7 --by-start --engine sweep"},
+      {"WalkClosed", "enumerate 6x7 --closed"},
+      {"WalkPlain", "enumerate 4x6 --kernel plain"},
+      {"WalkShard", "enumerate 5x7 --shard 1/3"},
+      {"WalkCensus", "enumerate 5x7 --stats --tours distinct"},
+      {"WalkDivided", "enumerate 6x6 --prefix a1,b3 --divide"},
+      {"Text", "enumerate 5x7 --start c3 --kernel scalar -o out.txt", plain},
+      {"Grid", "enumerate 5x7 --tours distinct --split-depth 2 -o out.grid.zst", zstd},
+      {"Csv", "enumerate 5x6 --holes a1,b1 -o out.csv", plain},
+      {"JsonLines", "enumerate 5x6 -o out.jsonl.gz", gzip},
+      {"Npy", "enumerate 5x7 --tours distinct -o out.npy", plain},
+      {"Selection", "enumerate 6x6 --start a1 --only reentrant -o out.txt.zst", zstd},
+      {"WalkBox", "enumerate 2x3x4 --closed -o out.txt", plain},
+      {"WalkTorus", "enumerate 4x4 --wrap both --start a1 -o out.csv", plain},
+      {"WalkGraph", "enumerate --graph ring.edges --prefix v0,v1,v2 --closed -o out.txt", plain},
+      {"WalkConstraints", "enumerate 6x6 --require c3-e4 --forbid c3-d5 --start a1 -o out.txt", plain},
+      {"Sweep", "count 5x7 --by-start --engine sweep"},
+      {"SweepTwice", "count 5x14 --closed --engine sweep --double-check"},
+      {"SweepCylinder", "count 8x6 --piece wazir --wrap cols --engine sweep"},
+      {"SweepGraph", "count --graph ring.edges --engine sweep"},
+      {"SweepBox", "count 3x3x3 --piece wazir --engine sweep"},
+      {"SweepByEnds", "count 4x5 --by-ends --engine sweep"},
+      {"Halves", "count 6x7 --engine halves"},
+      {"HalvesShard", "count 7x8 --closed --engine halves --shard 1/2"},
+      {"HalvesConstraints", "count 6x6 --require c3-e4 --forbid c3-d5 --engine halves"},
+      {"HalvesOnDisk", "count 7x8 --closed --engine halves --scratch . --memory 16M"},
   };
 }
 
@@ -108,6 +131,7 @@ class RandomKills : public ProgramTest, public ::testing::WithParamInterface<Job
 TEST_P(RandomKills, ChangeNoCountAndNoByte) {
   constexpr std::size_t kThoroughBlows = 2000;  // over all the jobs
   const int wanted = thorough() ? static_cast<int>(kThoroughBlows / jobs_under_fire().size() + 1) : 6;
+  output_of("for i in {0..15}; do for d in 1 3 7; do echo v$i v$(((i + d) % 16)); done; done > ring.edges");
   const auto calm = json_of("ktour " + GetParam().arguments + " --json -j 2");
   const std::string bytes = output_of(GetParam().reader);
   ASSERT_FALSE(answer_in(calm).is_null());
