@@ -7,6 +7,7 @@
 #include "common/system/errors.hpp"
 #include "common/system/log.hpp"
 #include "common/system/text.hpp"
+#include "coordinator/halves/cut.hpp"
 #include "coordinator/halves/halves.hpp"
 #include "coordinator/runs/resources.hpp"
 #include "coordinator/sweep/sweep.hpp"
@@ -28,7 +29,7 @@ constexpr double kLittleWork = 5e9;
 // Planning the halves takes as long as this much work, so a smaller sweep is simply run.
 constexpr double kWorkWorthHalving = 3e8;
 // From this frontier on, the halves of a compact board always beat its sweep.
-constexpr std::size_t kWideFrontier = 15;
+constexpr std::size_t kWideFrontier = 14;
 
 std::shared_ptr<Halves> plan_halves(const Question& question, const MoveGraph& graph,
                                     const CountSettings& settings,
@@ -70,11 +71,6 @@ void refuse_a_hopeless_strip(const Question& question, const CountSettings& sett
       rough_duration(seconds_for_work(work, 1)), work, kMostWork);
 }
 
-// The halves are cut between lines.
-bool halves_take(const Question& question) {
-  return question.board.graph() == nullptr && question.board.layers() == 1;
-}
-
 class EngineChooser {
  public:
   EngineChooser(const Question& question, const MoveGraph& graph, const CountSettings& settings)
@@ -82,13 +78,15 @@ class EngineChooser {
 
   PlannedEngine choose() {
     if (graph_.size() <= kMostWalkSquares && walk_is_tiny()) return {};
-    const bool can_halve = halves_take(question_) && Halves::can_divide(graph_);
-    if (can_halve && (settings_.run.shard || is_wide_and_compact())) {
+    const bool can_halve = Halves::can_divide(graph_);
+    const bool has_lines = has_lines_to_cut(question_.board);
+    if (can_halve && has_lines && (settings_.run.shard || is_wide_and_compact())) {
       try_halves();
       if (!best_ && !(settings_.run.shard && std::isfinite(least_work_))) try_sweep();
     } else {
       try_sweep();
-      if (can_halve && (!best_ || best_work_ > kWorkWorthHalving)) try_halves();
+      const bool shards_sweep = settings_.run.shard && std::isfinite(least_work_);
+      if (can_halve && !shards_sweep && (!best_ || best_work_ > kWorkWorthHalving)) try_halves();
     }
     // Shards must agree on the engine, so there a lack of memory cannot decide.
     const bool walks =
@@ -211,8 +209,6 @@ PlannedEngine plan_engine(const Question& question, const MoveGraph& graph, cons
         "squares; 'ktour find' takes more",
         kMostWalkSquares);
   }
-  if (engine == Engine::kHalves && !halves_take(question))
-    throw LimitError("the halves take no graph or box; use the sweep");
   refuse_a_hopeless_strip(question, settings);
   if (engine == Engine::kAuto) return EngineChooser(question, graph, settings).choose();
   if (engine == Engine::kHalves && Halves::can_divide(graph)) {

@@ -6,7 +6,10 @@
 namespace ktour {
 namespace {
 
-constexpr std::size_t kTailSlots = 6;
+// Listing the links below a pair of nodes pays only if the pair is reached often, as it is in a large layer.
+std::size_t tail_slots(const PatternIndex& target) {
+  return target.size() < 1 << 17 ? 3 : target.size() < 1 << 19 ? 4 : target.size() < 1 << 21 ? 5 : 6;
+}
 
 }  // namespace
 
@@ -14,7 +17,7 @@ BlockLinks::BlockLinks(const Step& step, const PatternIndex& source, const Patte
     : step_(step),
       source_(source),
       target_(target),
-      first_tail_slot_(step.slots.size() - std::min(step.slots.size(), kTailSlots)),
+      first_tail_slot_(step.slots.size() - std::min(step.slots.size(), tail_slots(target))),
       moves_below_(step.slots.size()) {
   for (std::size_t slot = step.slots.size() - 1; slot > 0; --slot) {
     unsigned most = 0;

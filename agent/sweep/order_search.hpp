@@ -13,6 +13,7 @@ namespace ktour {
 
 // Each variant weighs the frontier in its own way. Checkpoints store their numbers, which begin at 1.
 constexpr int kSearchedOrders = 3;
+constexpr Vertex kMostVerticesToSearch = 100'000;
 
 std::vector<Vertex> search_order(const MoveGraph& graph, int variant, Observer& observer);
 

@@ -35,6 +35,19 @@ std::size_t rank_of_pairing(const Partners& partner, unsigned ends) {
 
 namespace {
 
+// By rank.
+const std::vector<Partners>& all_pairings(unsigned ends) {
+  static const auto by_pairs = [] {
+    std::array<std::vector<Partners>, kMostTableEnds / 2 + 1> lists;
+    for (unsigned own = 0; own <= kMostTableEnds; own += 2) {
+      for (std::size_t rank = 0; rank < pairing_count(own); ++rank)
+        lists[own / 2].push_back(pairing_of_rank(rank, own));
+    }
+    return lists;
+  }();
+  return by_pairs[ends / 2];
+}
+
 // Nothing if the relink would close a cycle too early.
 std::optional<std::size_t> rank_after(Relink relink, Partners before) {
   const bool joins = relink.kind == Relink::kJoin;
@@ -59,11 +72,19 @@ std::optional<std::size_t> rank_after(Relink relink, Partners before) {
 }  // namespace
 
 std::vector<std::uint16_t> RelinkTables::build_ranks_after(Relink relink) {
-  std::vector<std::uint16_t> ranks(pairing_count(relink.ends));
-  for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
-    ranks[rank] = static_cast<std::uint16_t>(
-        rank_after(relink, pairing_of_rank(rank, relink.ends)).value_or(pairing_count(relink.ends_after())));
+  const std::size_t closes = pairing_count(relink.ends_after());
+  std::vector<std::uint16_t> ranks;
+  const auto add = [&](std::size_t rank) { ranks.push_back(static_cast<std::uint16_t>(rank)); };
+  if (relink.ends < kMostTableEnds || relink.copies_to() || relink.moves_first_end()) {
+    for (const Partners& before : all_pairings(relink.ends)) add(rank_after(relink, before).value_or(closes));
+    return ranks;
   }
+  // Every agent makes its own tables, and the largest are far sooner put together from smaller ones.
+  for_each_part(relink, [&](const Relink* part, std::size_t first) {
+    const std::uint16_t* const own = part != nullptr ? ranks_after(*part) : nullptr;
+    for (std::size_t rank = 0; rank < pairing_count(relink.ends - 2U); ++rank)
+      add(own != nullptr && own[rank] < pairing_count(part->ends_after()) ? first + own[rank] : closes);
+  });
   return ranks;
 }
 
@@ -84,7 +105,7 @@ std::vector<std::uint16_t> relabelled_ranks(std::span<const std::uint8_t> new_pl
   assert(ends <= kMostTableEnds);
   std::vector<std::uint16_t> ranks(pairing_count(ends));
   for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
-    const Partners before = pairing_of_rank(rank, ends);
+    const Partners& before = all_pairings(ends)[rank];
     Partners after{};
     for (unsigned end = 0; end < ends; ++end) after[new_places[end]] = new_places[before[end]];
     ranks[rank] = static_cast<std::uint16_t>(rank_of_pairing(after, ends));

@@ -132,8 +132,8 @@ class RelinkTables {
   static constexpr unsigned kPlaces = kMostTableEnds + 2;
   using Tables = std::vector<std::uint16_t>[3][kMostTableEnds / 2 + 1][kPlaces][kPlaces];
 
-  static std::vector<std::uint16_t> build(Relink relink);
-  static std::vector<std::uint16_t> build_ranks_after(Relink relink);
+  std::vector<std::uint16_t> build(Relink relink);
+  std::vector<std::uint16_t> build_ranks_after(Relink relink);
 
   Tables tables_;
   Tables ranks_after_;

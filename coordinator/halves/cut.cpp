@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "agent/sweep/order_search.hpp"
+
 namespace ktour {
 namespace {
 
@@ -72,10 +74,32 @@ std::optional<Sides> smallest_sides(const Board& board, const MoveGraph& graph, 
 
 }  // namespace
 
-std::optional<Cut> choose_cut(const Board& board, const MoveGraph& graph, const OrderChoice& order) {
-  const SquareOrder forwards = square_order(board, graph, order);
-  const SquareOrder backwards =
-      square_order(board, graph, {order.by_columns, true, !order.mirrored, order.within});
+std::array<SquareOrder, 2> orders_from_both_ends(const Board& board, const MoveGraph& graph,
+                                                 const OrderChoice& order, Observer& observer) {
+  if (order.searched == 0) {
+    return {square_order(board, graph, order),
+            square_order(board, graph, {order.by_columns, true, !order.mirrored, order.within})};
+  }
+  std::vector<Vertex> swept = search_order(graph, order.searched, observer);
+  if (order.backwards) std::ranges::reverse(swept);
+  return {SquareOrder{swept, arrange_slots(graph, swept)}, SquareOrder{{swept.rbegin(), swept.rend()}}};
+}
+
+MeasuredOrder order_for_halves(const Board& board, const MoveGraph& graph, Observer& observer) {
+  if (has_lines_to_cut(board) || graph.size() > kMostVerticesToSearch)
+    return measured_orders(board, graph).front();
+  std::vector<MeasuredOrder> orders;
+  for (int variant = 1; variant <= kSearchedOrders; ++variant) {
+    const SquareOrder order{search_order(graph, variant, observer)};
+    orders.push_back(
+        {{.searched = variant}, frontier_width(graph, order), guessed_states(graph, order.swept)});
+  }
+  return std::ranges::min(orders, {}, &MeasuredOrder::guess);
+}
+
+std::optional<Cut> choose_cut(const Board& board, const MoveGraph& graph, const OrderChoice& order,
+                              Observer& observer) {
+  const auto [forwards, backwards] = orders_from_both_ends(board, graph, order, observer);
   auto sides = smallest_sides(board, graph, order, forwards.swept);
   if (!sides) return std::nullopt;
   Cut cut{std::move(*sides), {forwards.swept, backwards.swept}, forwards.rank};

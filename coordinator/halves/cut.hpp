@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "agent/sweep/square_order.hpp"
+#include "common/system/observer.hpp"
 
 namespace ktour {
 
@@ -16,7 +17,15 @@ struct Cut {
   std::vector<std::uint32_t> rank;           // as in SquareOrder
 };
 
+// Whether the cut can run along lines. Elsewhere it is the frontier in the middle of a searched order.
+inline bool has_lines_to_cut(const Board& board) { return board.graph() == nullptr && board.layers() == 1; }
+
+MeasuredOrder order_for_halves(const Board& board, const MoveGraph& graph, Observer& observer);
+std::array<SquareOrder, 2> orders_from_both_ends(const Board& board, const MoveGraph& graph,
+                                                 const OrderChoice& order, Observer& observer);
+
 // Nothing if every two squares are a move apart.
-std::optional<Cut> choose_cut(const Board& board, const MoveGraph& graph, const OrderChoice& order);
+std::optional<Cut> choose_cut(const Board& board, const MoveGraph& graph, const OrderChoice& order,
+                              Observer& observer);
 
 }  // namespace ktour

@@ -310,11 +310,14 @@ class Divider {
 }  // namespace
 
 std::optional<Division> divide(const Question& question, const MoveGraph& graph, const OrderChoice& order,
-                               bool second) {
+                               bool second, Observer& observer) {
   OrderChoice own = order;
-  if (second)
+  if (second && order.searched != 0) {
+    own.backwards = true;
+  } else if (second) {
     own.within = order.within == LineOrder::kOutAndBack ? LineOrder::kEvensThenOdds : LineOrder::kOutAndBack;
-  auto cut = choose_cut(question.board, graph, own);
+  }
+  auto cut = choose_cut(question.board, graph, own, observer);
   if (!cut) return std::nullopt;
   return Divider(question, graph, std::move(*cut)).divide(second);
 }

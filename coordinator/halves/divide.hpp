@@ -5,14 +5,16 @@
 #include "agent/halves/division.hpp"
 #include "agent/sweep/square_order.hpp"
 #include "common/board/question.hpp"
+#include "common/system/observer.hpp"
 
 namespace ktour {
 
-// The `second` division repeats none of the first one's sums. It takes each line in another order, and gives
-// the cut's doors, and the moves of its first square within the cut, to the other half.
+// The `second` division repeats none of the first one's sums. It takes each line in another order, or a
+// searched order backwards, and gives the cut's doors, and the moves of its first square within the cut, to
+// the other half.
 //
 // Nothing if every two squares are a move apart. Throws PlanTooLarge for a cut of too many squares.
 std::optional<Division> divide(const Question& question, const MoveGraph& graph, const OrderChoice& order,
-                               bool second);
+                               bool second, Observer& observer);
 
 }  // namespace ktour

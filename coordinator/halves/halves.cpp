@@ -10,6 +10,7 @@
 #include "common/system/errors.hpp"
 #include "common/system/log.hpp"
 #include "common/system/text.hpp"
+#include "coordinator/halves/cut.hpp"
 #include "coordinator/halves/divide.hpp"
 #include "coordinator/halves/subtotal_run.hpp"
 #include "coordinator/runs/resources.hpp"
@@ -51,7 +52,7 @@ Halves::Halves(const Question& question, const MoveGraph& graph, CountSettings s
       settings_(std::move(settings)),
       method_{.by_start = settings_.by_start, .divisions = divisions},
       subtotals_(question, graph, settings_.by_start, divisions == Divisions::kBoth),
-      order_(measured_orders(question.board, graph).front()),
+      order_(order_for_halves(question.board, graph, *settings_.run.observer)),
       planning_effort_(planning_effort) {
   assert(can_divide(graph));
   check_frontier(order_.width);
@@ -84,7 +85,8 @@ Slicer& Halves::slicer_of(std::size_t subtotal) {
   const bool second = method_.divisions == Divisions::kSecond || subtotals_.original_of(subtotal).has_value();
   try {
     slicer_ = std::make_unique<Slicer>(
-        divide(subtotals_.part(subtotal).question, graph_, order_.choice, second).value(),
+        divide(subtotals_.part(subtotal).question, graph_, order_.choice, second, *settings_.run.observer)
+            .value(),
         PlanningBudget{.most_effort = planning_effort_,
                        .most_bytes = planning_bytes(settings_),
                        .observer = settings_.run.observer},

@@ -6,6 +6,7 @@
 #include "common/system/errors.hpp"
 #include "common/system/text.hpp"
 #include "coordinator/count.hpp"
+#include "coordinator/halves/cut.hpp"
 #include "coordinator/halves/divide.hpp"
 #include "coordinator/halves/halves.hpp"
 #include "coordinator/halves/lopsided.hpp"
@@ -38,13 +39,11 @@ class TourSampler {
     return true;
   }
 
-  bool trace(const MoveGraph& graph, const SquareOrder& order, bool by_halves) {
+  bool trace(const MoveGraph& graph, const SquareOrder& order, const std::optional<OrderChoice>& cut_along) {
     Traced traced = Traced::kRarelyMeet;
     try {
-      if (by_halves)
-        traced = trace(
-            graph,
-            divide(question_, graph, measured_orders(question_.board, graph).front().choice, false).value());
+      if (cut_along)
+        traced = trace(graph, divide(question_, graph, *cut_along, false, *settings_.run.observer).value());
       if (traced != Traced::kRarelyMeet) return traced == Traced::kAll;
       // One vertex and the rest always make a single cycle.
       auto lopsided = divide_off_last(with_outside(question_, graph, order));
@@ -125,12 +124,14 @@ FindResult sample_tours(const Question& question, const SampleSettings& wanted, 
   TourSampler sampler(question, wanted, settings, receive);
   bool found = false;
   if (halves || sweep) {
-    const SquareOrder order =
-        sweep ? sweep->order()
-              : square_order(question.board, graph, measured_orders(question.board, graph).front().choice);
+    Observer& observer = *settings.run.observer;
+    std::optional<OrderChoice> cut_along;
+    if (halves || (wanted.engine == Engine::kAuto && question.is_plain() && Halves::can_divide(graph)))
+      cut_along = order_for_halves(question.board, graph, observer).choice;
     found = sampler.trace(
-        graph, order,
-        halves || (wanted.engine == Engine::kAuto && question.is_plain() && Halves::can_divide(graph)));
+        graph,
+        sweep ? sweep->order() : orders_from_both_ends(question.board, graph, cut_along.value(), observer)[0],
+        cut_along);
   } else {
     found = sampler.pick_from_walk();
   }

@@ -20,13 +20,12 @@ constexpr double kWorkThatPaysForEffort = 4000;
 // Where lines may be poor or absent, searched orders compete with them. Likeliest first, and each only once.
 std::vector<MeasuredOrder> guessed_orders(const Question& question, const MoveGraph& graph,
                                           PassPlanner& planner) {
-  constexpr Vertex kMostToSearch = 100'000;
   std::vector<OrderChoice> choices;
   for (int kind = 0; question.board.graph() == nullptr && kind < 4 * kLineOrders; ++kind)
     choices.push_back({.by_columns = kind % 2 == 0,
                        .backwards = kind % 4 >= 2,
                        .within = static_cast<LineOrder>(kind / 4)});
-  for (int kind = 0; graph.size() <= kMostToSearch && kind < 2 * kSearchedOrders; ++kind)
+  for (int kind = 0; graph.size() <= kMostVerticesToSearch && kind < 2 * kSearchedOrders; ++kind)
     choices.push_back({.backwards = kind % 2 == 1, .searched = 1 + kind / 2});
   std::vector<MeasuredOrder> orders;
   std::set<std::vector<Vertex>> seen;

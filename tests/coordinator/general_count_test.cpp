@@ -1,7 +1,6 @@
 // Counts of random graphs, shapes and constraints against brute force.
 #include <gtest/gtest.h>
 
-#include "common/system/errors.hpp"
 #include "coordinator/breakdown.hpp"
 #include "coordinator/count.hpp"
 #include "tests/support/brute_force.hpp"
@@ -12,7 +11,6 @@ namespace ktour::test {
 TEST(GeneralCount, TheSweepAndTheHalvesAgreeWithBruteForce) {
   std::mt19937 random(21);
   int with_tours = 0;
-  int halved = 0;
   for (int round = 0; round < (thorough() ? 3000 : 120) && !HasFailure(); ++round) {
     const Question question = random_general_question(random);
     if (has_loose_steps(question) || question.board.usable_count() == 1) continue;
@@ -31,16 +29,12 @@ TEST(GeneralCount, TheSweepAndTheHalvesAgreeWithBruteForce) {
     EXPECT_EQ(totals.undirected, brute_force_listing(question, Listing::kUndirected).size());
     EXPECT_EQ(totals.by_start, by_start);
     with_tours += tours.empty() ? 0 : 1;
-    try {
-      EXPECT_EQ(Count(question, {.memory = 1 << 30}, Engine::kHalves).run().totals.value().directed,
-                tours.size());
-      halved += tours.empty() ? 0 : 1;
-    } catch (const LimitError& refusal) {
-      EXPECT_THAT(refusal.what(), ::testing::HasSubstr("the halves take no"));
-    }
+    settings.counter_bits = round % 2 == 0 ? CounterBits() : CounterBits{3, 2};
+    const Totals halved = Count(question, settings, Engine::kHalves).run().totals.value();
+    EXPECT_EQ(halved.directed, tours.size());
+    EXPECT_EQ(halved.by_start, by_start);
   }
   EXPECT_GT(with_tours, 30);
-  EXPECT_GT(halved, 10);
 }
 
 TEST(GeneralCount, BreakdownsAgreeWithBruteForce) {
