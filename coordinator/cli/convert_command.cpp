@@ -38,21 +38,21 @@ ExitStatus run_convert(const Arguments& arguments) {
 }  // namespace
 
 Command convert_command() {
-  return {"convert",
-          Topic::kTourFiles,
-          "FILE",
-          "change a tour file's format, or choose tours from it",
-          "Writes the file's tours in one of ktour's formats. --tours gives one tour, or all, of each class "
-          "that the file "
-          "has; the other choices then apply in the order below. FILE may be - for standard input.",
-          join_options({{output_option("where to write (default: standard output)"), format_option()},
-                        selection_options(),
-                        reading_options(),
-                        {json_option()}}),
-          {{"convert tours.txt -o tours.csv", "for a spreadsheet or a data frame"},
-           {"convert distinct.txt --tours directed -o all.txt.zst", "expand and compress"},
-           {"convert tours.txt --only symmetric --sample 5 --format grid", "five symmetric tours"}},
-          run_convert};
+  return {
+      "convert",
+      Topic::kTourFiles,
+      "FILE",
+      "change a tour file's format, or choose tours from it",
+      "Writes the file's tours in one of ktour's formats. --tours gives one tour, or all, of each class "
+      "that the file has; the other choices then apply in the order below. FILE may be - for standard input.",
+      join_options({{output_option("where to write (default: standard output)"), format_option()},
+                    selection_options(),
+                    reading_options(),
+                    {json_option()}}),
+      {{"convert tours.txt -o tours.csv", "for a spreadsheet or a data frame"},
+       {"convert distinct.txt --tours directed -o all.txt.zst", "expand and compress"},
+       {"convert tours.txt --only symmetric --sample 5 --format grid", "five symmetric tours"}},
+      run_convert};
 }
 
 }  // namespace ktour

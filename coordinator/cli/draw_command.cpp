@@ -196,9 +196,8 @@ Command draw_command() {
           "FILE",
           "show tours in the terminal, or as SVG pictures",
           "Without -o, prints each chosen tour as a numbered board. With -o, draws one tour large, several "
-          "as a catalogue "
-          "sheet, or a heat map. A partial or broken tour is shown with its faults marked, and the status is "
-          "1. FILE may be - for standard input.",
+          "as a catalogue sheet, or a heat map. A partial or broken tour is shown with its faults marked, "
+          "and the status is 1. FILE may be - for standard input.",
           join_options({{output_option("write an SVG picture"),
                          {"numbers", "", "number the steps"},
                          {"animate", "", "let the line grow, in a browser"},

@@ -101,8 +101,7 @@ void warn_of_a_misleading_extension(const Arguments& arguments) {
   if (const auto extension = misleading_extension(path)) {
     log_warning(
         "{} will not be what {} promises: the formats are .txt, .csv, .jsonl, .grid and .npy, and .zst or "
-        ".gz "
-        "compresses",
+        ".gz compresses",
         in_quotes(path), *extension);
   }
 }

@@ -22,10 +22,8 @@ Command stats_command() {
       "FILE",
       "tables about the tours in a file",
       "Counts the file's tours and their classes under symmetry and reversal: re-entrant, magic, by symmetry "
-      "and by "
-      "the separation of the ends. Also the tours by start and end square, and how often each move is used. "
-      "FILE may "
-      "be - for standard input.",
+      "and by the separation of the ends. Also the tours by start and end square, and how often each move is "
+      "used. FILE may be - for standard input.",
       join_options({reading_options(), fixed_end_options(), {json_option()}}),
       {{"stats tours.txt", "the tables"}, {"stats tours.csv --closed --json", "closed tours, for a script"}},
       run_stats};

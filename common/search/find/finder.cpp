@@ -131,8 +131,7 @@ class Finder {
     if (!searchable()) {
       throw LimitError(
           "a search takes at most {} squares, and this board has {}; larger ones need the knight on a plain "
-          "rectangle, "
-          "at most one fixed end and the method 'auto'",
+          "rectangle, at most one fixed end and the method 'auto'",
           with_commas(most_squares()), with_commas(question_.board.usable_count()));
     }
     return find_obstacle(question_, space().graph());

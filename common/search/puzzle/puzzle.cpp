@@ -26,8 +26,7 @@ void check_symbol(char symbol, std::string_view option) {
   const auto byte = static_cast<unsigned char>(symbol);
   throw InputError(
       "{} has {}; a position is rows joined by '/', with '.' for an empty square, '#' for a hole, and a "
-      "letter "
-      "or digit for a piece",
+      "letter or digit for a piece",
       option, byte < 0x80 ? in_quotes({&symbol, 1}) : fmt::format("the byte 0x{:02x}", byte));
 }
 

@@ -49,8 +49,7 @@ std::optional<std::string> PuzzleModel::obstacle() const {
   }
   if (!parity_forbids()) return std::nullopt;
   return "every move swaps the one empty square with a piece and changes that square's colour, and the "
-         "goal's "
-         "permutation has the wrong parity for that";
+         "goal's permutation has the wrong parity for that";
 }
 
 // The argument that makes half of the fifteen puzzle's positions unsolvable, where a search would never end.
