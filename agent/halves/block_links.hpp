@@ -21,7 +21,7 @@ class BlockLinks {
   void for_each(PatternRange targets, const Use& use) {
     descend(0, start(), targets, [&](std::size_t slot, const Descent& head) {
       if (slot < first_tail_slot_) return false;
-      for (const Tail& tail : tails_below(head)) {
+      for (const Tail& tail : tails_below(slot, head)) {
         const std::uint64_t target = head.target.before + tail.target;
         if (target - targets.first >= targets.size()) continue;
         use(head.source.before + tail.source, target, relink_of(head.change, tail.change),
@@ -55,7 +55,8 @@ class BlockLinks {
   };
 
   Descent start() const { return {{source_.root(), 0}, {target_.root(), 0}}; }
-  const std::vector<Tail>& tails_below(const Descent& head);
+  const std::vector<Tail>& tails_below(std::size_t first_slot, const Descent& head);
+  static Change joined(Change head, const Change& tail);
 
   // Goes down until `arrived(slot, descent)` is true.
   template <class Arrived>
@@ -112,7 +113,7 @@ class BlockLinks {
   const PatternIndex& target_;
   std::size_t first_tail_slot_;
   std::vector<unsigned> moves_below_;  // by slot: the most that the later ones can account for
-  std::unordered_map<std::uint64_t, std::vector<Tail>> tails_;
+  std::vector<std::unordered_map<std::uint64_t, std::vector<Tail>>> tails_;  // by their first slot
 };
 
 }  // namespace ktour

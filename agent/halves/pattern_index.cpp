@@ -27,31 +27,47 @@ PatternIndex::PatternIndex(const HalvesPlan& plan, const LayerPart& part)
   const std::vector<std::size_t> slots = node_slots(set);
   const std::vector<std::uint8_t> allowed = plan.slot_values(part);
   nodes_.resize(set.nodes.size());
-  counters_.resize(set.nodes.size() * row_);
   nodes_[kWholePattern].patterns = 1;
-  for (unsigned ends = 0; ends + 1 < row_; ends += 2)
-    counters_[kWholePattern * row_ + ends] = pairing_count(ends);
-
   for (NodeId id = kWholePattern + 1; id < set.nodes.size(); ++id) {
     IndexNode& node = nodes_[id];
+    const std::uint8_t values = slots[id] < allowed.size() ? allowed[slots[id]] : kAnyValue;
     for (std::size_t value = 0; value <= 2; ++value) {
       const NodeId child = set.nodes[id][value];
-      const bool is_allowed = slots[id] >= allowed.size() || (allowed[slots[id]] >> value & 1) != 0;
-      if (!is_allowed || patterns(child) == 0) continue;
+      if ((values >> value & 1) == 0 || patterns(child) == 0) continue;
       node.branches[value] = {child, node.patterns};
       node.patterns += patterns(child);
-      for (std::size_t ends = 0; ends + 1 < row_; ++ends)
-        counters_[id * row_ + ends] += counters_[child * row_ + ends + value % 2];
-    }
-    if (node.patterns > kMostPatternsListed) continue;
-    node.listed_at = listed_ends_.size();
-    for (std::uint8_t value = 0; value <= 2; ++value) {
-      const IndexNode& child = nodes_[node.branches[value].node];
-      for (std::size_t i = 0; i < child.patterns; ++i)
-        listed_ends_.push_back(static_cast<std::uint8_t>(listed_ends_[child.listed_at + i] + value % 2));
     }
   }
   if (size() == 0) root_ = kNoPattern;
+}
+
+void PatternIndex::add_up_counters() const {
+  counters_.resize(nodes_.size() * row_);
+  for (unsigned ends = 0; ends + 1 < row_; ends += 2)
+    counters_[kWholePattern * row_ + ends] = pairing_count(ends);
+  for (NodeId id = kWholePattern + 1; id < nodes_.size(); ++id) {
+    const auto below = [&](std::size_t value) {
+      return &counters_[branch(id, value).node * row_ + value % 2];
+    };
+    const std::array<const std::uint64_t*, 3> rows{below(0), below(1), below(2)};
+    std::uint64_t* const own = &counters_[id * row_];
+    for (std::size_t ends = 0, last = row_ - 1; ends < last; ++ends)
+      own[ends] = rows[0][ends] + rows[1][ends] + rows[2][ends];
+  }
+}
+
+void PatternIndex::list_ends_of_small_nodes() const {
+  listed_ends_ = {0};
+  listed_at_.resize(nodes_.size());
+  for (NodeId id = kWholePattern + 1; id < nodes_.size(); ++id) {
+    if (patterns(id) > kMostPatternsListed) continue;
+    listed_at_[id] = listed_ends_.size();
+    for (std::uint8_t value = 0; value <= 2; ++value) {
+      const NodeId child = branch(id, value).node;
+      for (std::size_t i = 0; i < patterns(child); ++i)
+        listed_ends_.push_back(static_cast<std::uint8_t>(listed_ends_[listed_at_[child] + i] + value % 2));
+    }
+  }
 }
 
 std::optional<std::uint64_t> PatternIndex::number_of(const Pattern& pattern) const {
@@ -64,6 +80,7 @@ std::optional<std::uint64_t> PatternIndex::number_of(const Pattern& pattern) con
 }
 
 void PatternIndex::list_ends(PatternRange range, std::vector<std::uint8_t>& ends) const {
+  if (listed_ends_.empty()) list_ends_of_small_nodes();
   ends.clear();
   append_ends(root_, 0, 0, range, ends);
   assert(ends.size() == range.size());
@@ -77,7 +94,7 @@ void PatternIndex::append_ends(NodeId id, std::uint64_t number, std::uint8_t end
   if (first >= last) return;
   if (node.patterns <= kMostPatternsListed) {
     for (std::uint64_t i = first; i < last; ++i)
-      ends.push_back(static_cast<std::uint8_t>(ends_above + listed_ends_[node.listed_at + i - number]));
+      ends.push_back(static_cast<std::uint8_t>(ends_above + listed_ends_[listed_at_[id] + i - number]));
     return;
   }
   for (std::uint8_t value = 0; value <= 2; ++value) {

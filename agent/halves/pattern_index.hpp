@@ -40,6 +40,7 @@ class PatternIndex {
 
   // The counters below a node, given the strand ends in the slots above it.
   std::uint64_t counters(NodeId node, unsigned ends_above) const {
+    if (counters_.empty()) add_up_counters();
     return counters_[node * row_ + ends_above];
   }
   std::uint64_t counters() const { return counters(root_, 0); }
@@ -60,9 +61,10 @@ class PatternIndex {
   struct IndexNode {
     std::array<Branch, 3> branches{};
     std::uint64_t patterns = 0;
-    std::size_t listed_at = 0;  // in listed_ends_, if it has few patterns
   };
 
+  void add_up_counters() const;
+  void list_ends_of_small_nodes() const;
   void append_ends(NodeId node, std::uint64_t number, std::uint8_t ends_above, PatternRange range,
                    std::vector<std::uint8_t>& ends) const;
 
@@ -80,8 +82,11 @@ class PatternIndex {
   NodeId root_;
   std::size_t row_;
   std::vector<IndexNode> nodes_;
-  std::vector<std::uint64_t> counters_;
-  std::vector<std::uint8_t> listed_ends_{0};
+
+  // Made when first needed: only the coordinator needs the first, and only the agents need the others.
+  mutable std::vector<std::uint64_t> counters_;
+  mutable std::vector<std::uint8_t> listed_ends_;
+  mutable std::vector<std::size_t> listed_at_;  // by node, if it has few patterns
 };
 
 }  // namespace ktour
