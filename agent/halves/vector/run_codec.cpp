@@ -77,9 +77,8 @@ using Presence = std::array<std::uint64_t, run_size(kMostTableEnds) / 64 + 1>;
 
 // Returns all the counters' bits ORed together.
 HWY_INLINE Word survey(const Word* sums, std::size_t size, Presence& present) {
-  std::array<std::uint8_t, sizeof(Presence) + 8> absent;
   auto all = hn::Zero(WordTag());
-  const auto look_at_eight = [&](std::size_t first, std::size_t real) HWY_ATTR {
+  const auto present_of_eight = [&](std::size_t first, std::size_t real) HWY_ATTR {
     unsigned zeros = 0;
     for (std::size_t i = 0; i < 8; i += kWordLanes) {
       auto counters = hn::LoadU(WordTag(), sums + first + i);
@@ -89,20 +88,19 @@ HWY_INLINE Word survey(const Word* sums, std::size_t size, Presence& present) {
       hn::StoreMaskBits(WordTag(), hn::Eq(counters, hn::Zero(WordTag())), bits.data());
       zeros |= unsigned{bits[0]} << i;
     }
-    absent[first / 8] = static_cast<std::uint8_t>(zeros);
+    return std::uint64_t{zeros ^ 0xff} << first % 64;
   };
-  const std::size_t whole = size / 8 * 8;
-#pragma GCC unroll 4
-  for (std::size_t first = 0; first < whole; first += 8) look_at_eight(first, 8);
-  look_at_eight(whole, size % 8);
-  const Word largest = hn::GetLane(hn::MaxOfLanes(WordTag(), all));
-  std::memset(&absent[whole / 8 + 1], 0xff, 8);
-  for (std::size_t i = 0; largest != 0 && i <= size / 64; ++i) {
-    std::memcpy(&present[i], &absent[8 * i], 8);
-    present[i] = ~present[i];
+  std::size_t first = 0;
+  for (; first + 64 <= size; first += 64) {
+    std::uint64_t bits = 0;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 64; i += 8) bits |= present_of_eight(first / 64 * 64 + i, 8);
+    present[first / 64] = bits;
   }
-  static_assert(std::endian::native == std::endian::little);
-  return largest;
+  std::uint64_t bits = 0;
+  for (; first + 8 <= size; first += 8) bits |= present_of_eight(first, 8);
+  present[size / 64] = bits | present_of_eight(first, size % 8);
+  return hn::GetLane(hn::MaxOfLanes(WordTag(), all));
 }
 
 template <class Entry>
