@@ -85,8 +85,9 @@ class EngineChooser {
       if (!best_ && !(settings_.run.shard && std::isfinite(least_work_))) try_sweep();
     } else {
       try_sweep();
-      const bool shards_sweep = settings_.run.shard && std::isfinite(least_work_);
-      if (can_halve && !shards_sweep && (!best_ || best_work_ > kWorkWorthHalving)) try_halves();
+      // Without lines, the halves are no sooner planned than the sweep, and shards keep to the sweep.
+      const bool may_halve = has_lines || (!settings_.run.shard && std::isfinite(least_work_));
+      if (can_halve && may_halve && (!best_ || best_work_ > kWorkWorthHalving)) try_halves();
     }
     // Shards must agree on the engine, so there a lack of memory cannot decide.
     const bool walks =

@@ -16,14 +16,20 @@ constexpr double kMostPriceOfFitting = 8;  // times the work
 constexpr double kLeastWorkMinded = 1e9;   // below that, any price is bearable
 constexpr double kUsableShare = 0.92;      // of an arena, given the gaps between chunks
 constexpr double kPriceOfScratch = 1.25;
-constexpr double kAgentBytesForAChunkCounter =
-    8;  // twice what wide ones take, as the buffer is copied to grow
+// Twice what wide ones take, as the buffer is copied to grow.
+constexpr double kAgentBytesForAChunkCounter = 8;
+// A few seconds. A run that has begun may take longer, since giving up would lose its work.
+constexpr std::uint64_t kMostEffortToSlice = 40'000'000;
 
 class SliceFitter {
  public:
   SliceFitter(Slicer& slicer, const std::vector<Slice>& slices, const CountSettings& settings,
               const SliceSchedule* begun)
-      : slicer_(slicer), slices_(slices), settings_(settings), begun_(begun) {}
+      : slicer_(slicer),
+        slices_(slices),
+        settings_(settings),
+        begun_(begun),
+        effort_before_(slicer.planning_effort()) {}
 
   SliceSchedule fit() {
     SliceSchedule unsplit = costed({slices_, slicer_.base()});
@@ -54,7 +60,8 @@ class SliceFitter {
     // An earlier base is smaller, but its slices repeat more.
     for (std::uint32_t steps = 0; steps <= 2 * slicer_.division().cut.size(); ++steps) {
       consider(slicer_.base(steps), false);
-      if (slicer_.base(steps) == BaseLayers{} || costed({slices_, slicer_.base(steps)}).work > most_work_)
+      if (slicer_.base(steps) == BaseLayers{} || has_tried_enough() ||
+          costed({slices_, slicer_.base(steps)}).work > most_work_)
         break;
     }
     if (best) return finished(*best);
@@ -65,6 +72,10 @@ class SliceFitter {
   bool is_made(const SliceSchedule& schedule) const {
     return begun_ != nullptr && schedule.base == begun_->base &&
            schedule.base_in_scratch == begun_->base_in_scratch;
+  }
+
+  bool has_tried_enough() const {
+    return begun_ == nullptr && slicer_.planning_effort() - effort_before_ > kMostEffortToSlice;
   }
 
   SliceSchedule costed(SliceSchedule schedule) {
@@ -99,7 +110,8 @@ class SliceFitter {
       for (const Slice& slice : schedule.slices) {
         const bool fits = slicer_.cost(slice, schedule.base, schedule.base_use(slice)).bytes <= room;
         const auto parts = fits ? std::vector{slice} : slicer_.split(slice);
-        if (!parts) return std::nullopt;
+        if (!parts || has_tried_enough()) return std::nullopt;
+        for (const Slice& part : *parts) slicer_.cost(part, schedule.base);  // so that its effort shows now
         finer.insert(finer.end(), parts->begin(), parts->end());
       }
       schedule.slices = std::move(finer);
@@ -131,6 +143,7 @@ class SliceFitter {
   const std::vector<Slice>& slices_;
   const CountSettings& settings_;
   const SliceSchedule* begun_;
+  std::uint64_t effort_before_;
   int workers_ = 0;
   std::uint64_t chunk_counters_ = 0;
   double overhead_ = 0;
