@@ -10,6 +10,7 @@
 #include "coordinator/enumerate.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/random_questions.hpp"
 
 namespace ktour::test {
 namespace {

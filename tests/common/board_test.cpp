@@ -5,6 +5,7 @@
 #include "common/board/mask.hpp"
 #include "common/board/obstacles.hpp"
 #include "tests/support/brute_force.hpp"
+#include "tests/support/random_questions.hpp"
 
 namespace ktour::test {
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tests/support/brute_force.hpp"
+#include "tests/support/random_questions.hpp"
 
 namespace ktour::test {
 

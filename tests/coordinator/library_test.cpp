@@ -7,6 +7,7 @@
 
 #include "common/system/version.hpp"
 #include "tests/support/brute_force.hpp"
+#include "tests/support/random_questions.hpp"
 
 namespace ktour::test {
 namespace {

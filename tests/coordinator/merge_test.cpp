@@ -4,6 +4,7 @@
 #include "coordinator/runs/shard_result.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/random_questions.hpp"
 
 namespace ktour::test {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "tests/support/brute_force.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/random_questions.hpp"
 
 namespace ktour::test {
 namespace {

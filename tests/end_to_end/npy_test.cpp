@@ -1,6 +1,7 @@
 // npy files through the commands. tests/coordinator/python compares them with NumPy's own.
 #include "tests/support/brute_force.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/random_questions.hpp"
 
 namespace ktour::test {
 namespace {

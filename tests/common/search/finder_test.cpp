@@ -8,6 +8,7 @@
 #include "common/search/find/blocks.hpp"
 #include "common/search/find/rectangles.hpp"
 #include "tests/support/brute_force.hpp"
+#include "tests/support/random_questions.hpp"
 
 namespace ktour::test {
 namespace {

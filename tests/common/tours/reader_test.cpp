@@ -14,6 +14,7 @@
 #include "common/tours/write/tour_formatter.hpp"
 #include "tests/common/tours/styles.hpp"
 #include "tests/support/brute_force.hpp"
+#include "tests/support/random_questions.hpp"
 
 namespace ktour::test {
 namespace {
