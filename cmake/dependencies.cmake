@@ -1,6 +1,7 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(KTOUR_HWY REQUIRED IMPORTED_TARGET libhwy)

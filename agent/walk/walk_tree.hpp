@@ -28,7 +28,7 @@ struct Position {
 static_assert(WalkPlan::kMostMotions <= 8 * sizeof Position().fixing);
 
 // The moves that can still lead to a tour. At least one square is left.
-inline Bitboard pruned_moves(const Position& at) {
+[[gnu::always_inline]] inline Bitboard pruned_moves(const Position& at) {
   assert(at.left != 0);
   if (!several(at.left)) return at.next & at.ends;
   const Bitboard must_end = at.weak & ~at.next;

@@ -60,7 +60,7 @@ class Board {
   bool contains(Square s) const {
     return s.col >= 0 && s.col < cols_ && s.row >= 0 && s.row < rows_ && s.layer >= 0 && s.layer < layers_;
   }
-  bool is_hole(Cell cell) const { return !is_hole_.empty() && is_hole_[cell]; }
+  bool is_hole(Cell cell) const { return !holes_->empty() && is_hole_[cell]; }
   bool is_usable(Square square) const { return contains(square) && !is_hole(cell(square)); }
 
   Cell cell(Square square) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <numeric>
 
 namespace ktour {
 
@@ -16,13 +17,20 @@ Motion::Motion(const Board& board, bool transposes, bool flips_cols, bool flips_
   constexpr Cell kLargestTable = 1 << 14;
   if (board.cell_count() > kLargestTable) return;
   table_.resize(board.cell_count());
-  for (const Cell cell : board.usable_cells()) table_[cell] = compute(cell);
+  std::iota(table_.begin(), table_.end(), 0);
+  if (is_identity()) return;
+  for (int col = low_.col; col <= high_.col; ++col) {
+    for (int row = low_.row; row <= high_.row; ++row) table_[col * rows_ + row] = image_of(col, row);
+  }
 }
 
 Cell Motion::compute(Cell cell) const {
-  if (!transposes_ && !flips_cols_ && !flips_rows_) return cell;
-  int col = static_cast<int>(cell) / rows_ - low_.col;
-  int row = static_cast<int>(cell) % rows_ - low_.row;
+  return is_identity() ? cell : image_of(static_cast<int>(cell) / rows_, static_cast<int>(cell) % rows_);
+}
+
+inline Cell Motion::image_of(int col, int row) const {
+  col -= low_.col;
+  row -= low_.row;
   if (transposes_) std::swap(col, row);
   return static_cast<Cell>((flips_cols_ ? high_.col - col : low_.col + col) * rows_ +
                            (flips_rows_ ? high_.row - row : low_.row + row));
@@ -142,7 +150,7 @@ TourClasses::Image TourClasses::image(TourView tour, const Motion& motion, bool 
   return {tour, &motion, reverses, first};
 }
 
-bool TourClasses::is_listed(TourView tour, Listing listing) const {
+[[gnu::flatten]] bool TourClasses::is_listed(TourView tour, Listing listing) const {
   const Image own = image(tour, motions_.front(), false, anchor_);
   const auto& symmetries = group(listing);
   return std::none_of(symmetries.begin() + 1, symmetries.end(), [&](const Symmetry& symmetry) {
@@ -150,7 +158,7 @@ bool TourClasses::is_listed(TourView tour, Listing listing) const {
   });
 }
 
-TourView TourClasses::least_member(TourView tour, Listing listing) {
+[[gnu::flatten]] TourView TourClasses::least_member(TourView tour, Listing listing) {
   const auto& symmetries = group(listing);
   const auto seen_through = [&](const Symmetry& symmetry) {
     return image(tour, symmetry.motion, symmetry.reverses, anchor_);
@@ -175,7 +183,7 @@ std::vector<Tour> TourClasses::members(TourView tour, Listing listing) const {
   return tours;
 }
 
-int TourClasses::drawn_symmetries(TourView tour) const {
+[[gnu::flatten]] int TourClasses::drawn_symmetries(TourView tour) const {
   const Image own{tour, &motions_.front(), false, 0};
   const auto keeps_drawing = [&](const Motion& motion) {
     // Only the identity maps an open tour onto itself without reversing it.

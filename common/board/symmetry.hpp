@@ -17,7 +17,9 @@ class Motion {
   }
 
  private:
+  bool is_identity() const { return !transposes_ && !flips_cols_ && !flips_rows_; }
   Cell compute(Cell cell) const;
+  Cell image_of(int col, int row) const;
 
   int rows_;
   Square low_;

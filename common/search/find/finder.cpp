@@ -15,14 +15,21 @@
 namespace ktour {
 namespace {
 
-bool every_step_is_a_move(TourView tour, const Question& question) {
+template <class Mover>
+bool every_step_is_a_move(TourView tour, const Question& question, const Mover& mover) {
   Square from = question.board.square(question.closed ? tour.back() : tour.front());
   for (const Cell cell : tour.subspan(question.closed ? 0 : 1)) {
     const Square to = question.board.square(cell);
-    if (!question.joins(from, to)) return false;
+    if (!mover.joins(from, to)) return false;
     from = to;
   }
   return true;
+}
+
+// Asking the piece directly is twice as fast, which shows on a huge board.
+bool every_step_is_a_move(TourView tour, const Question& question) {
+  return question.board.is_flat() ? every_step_is_a_move(tour, question, question.piece)
+                                  : every_step_is_a_move(tour, question, question);
 }
 
 bool visits_every_square_once(TourView tour, const Board& board) {

@@ -36,7 +36,7 @@ std::optional<Record> plain_csv_record(std::string_view line) {
 }
 
 // Only for a line that has the very bytes that ktour writes, which is then read twice as fast.
-std::optional<Record> plain_json_record(std::string_view line) {
+[[gnu::flatten]] std::optional<Record> plain_json_record(std::string_view line) {
   const auto skip = [&]<std::size_t kSize>(const char(&text)[kSize]) {
     if (line.size() < kSize - 1 || std::memcmp(line.data(), text, kSize - 1) != 0) return false;
     line.remove_prefix(kSize - 1);
@@ -55,15 +55,16 @@ std::optional<Record> plain_json_record(std::string_view line) {
     return std::nullopt;
   }
   record.path = line.substr(0, line.size() - 3);
+  const auto parts_names = [](const char* text) {
+    return text[0] == '"' && text[1] == ',' && text[2] == '"';
+  };
   const char* at = record.path.begin();
   // Most names are as short as a1.
-  while (record.path.end() - at >= 5 && is_letter(at[0]) && is_digit(at[1]) &&
-         std::memcmp(at + 2, R"(",")", 3) == 0)
-    at += 5;
+  while (record.path.end() - at >= 5 && is_letter(at[0]) && is_digit(at[1]) && parts_names(at + 2)) at += 5;
   for (;; at += 3) {
     while (is_alphanumeric(*at)) ++at;  // the closing quote ends it
     if (at == record.path.end()) return record;
-    if (record.path.end() - at < 3 || std::memcmp(at, R"(",")", 3) != 0) return std::nullopt;
+    if (record.path.end() - at < 3 || !parts_names(at)) return std::nullopt;
   }
 }
 

@@ -33,7 +33,7 @@ std::optional<InvalidFile> TourRules::fault_of(const WrittenTour& tour) {
   return is_open_tour(tour.cells) ? fault_of_ends(tour) : fault_of_path(tour);
 }
 
-bool TourRules::is_open_tour(TourView cells) {
+[[gnu::flatten]] bool TourRules::is_open_tour(TourView cells) {
   if (cells.size() != question_.board.usable_count()) return false;
   if (!moves_from_.empty()) {
     std::uint64_t seen = 0;

@@ -97,7 +97,7 @@ void TourSource::read_listed_names(std::string_view text, WrittenTour& tour) con
   }
 }
 
-void TourSource::read_names(std::string_view text, WrittenTour& tour) const {
+[[gnu::flatten]] void TourSource::read_names(std::string_view text, WrittenTour& tour) const {
   const Board& board = *board_;
   if (!has_chess_names(board)) return read_listed_names(text, tour);
   // Two squares too many are enough to show that one is repeated, even if the start may be.
