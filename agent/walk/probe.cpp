@@ -59,10 +59,11 @@ TreeEstimate probe_tree(const WalkTree& tree, std::span<const Path> prefixes, st
 
 double probe_subtree(const WalkTree& tree, const Path& prefix, double scale) {
   constexpr double kPositionsForEachProbe = 2e5;
+  const auto for_its_scale =
+      static_cast<std::size_t>(std::clamp(scale / kPositionsForEachProbe, 16.0, 200.0));
   // With few squares left, a few probes do.
-  const auto for_its_depth = static_cast<double>(1 << (tree.plan().size() - prefix.length) / 5) / 2;
-  const double sample_size = std::clamp(std::min(scale / kPositionsForEachProbe, for_its_depth), 16.0, 200.0);
-  return probe_tree(tree, {&prefix, 1}, static_cast<std::size_t>(sample_size)).positions;
+  const std::size_t for_its_depth = 2 + (1U << (tree.plan().size() - prefix.length) / 5) / 2;
+  return probe_tree(tree, {&prefix, 1}, std::min(for_its_scale, for_its_depth)).positions;
 }
 
 }  // namespace ktour

@@ -1,5 +1,7 @@
 #include "common/board/square.hpp"
 
+#include <charconv>
+
 #include "common/system/text.hpp"
 
 namespace ktour {
@@ -17,7 +19,7 @@ std::string square_name(Square square) {
   return square.layer == 0 ? flat : flat + '/' + std::to_string(square.layer + 1);
 }
 
-std::optional<Square> parse_square(std::string_view name) {
+[[gnu::flatten]] std::optional<Square> parse_square(std::string_view name) {
   constexpr std::size_t kMostLetters = 6;  // keeps the column inside an int
   constexpr std::uint64_t kHighestRow = 1'000'000'000;
   int col = 0;
@@ -27,12 +29,13 @@ std::optional<Square> parse_square(std::string_view name) {
     if (letter < 0 || letter >= 26) break;
     col = col * 26 + letter + 1;
   }
-  const std::size_t slash = name.find('/');
-  const auto row = parse_unsigned(name.substr(0, slash).substr(letters));
-  const auto layer = slash == std::string_view::npos ? 1 : parse_unsigned(name.substr(slash + 1)).value_or(0);
-  if (layer == 0 || layer > kHighestRow) return std::nullopt;
-  if (letters == 0 || !row || *row == 0 || *row > kHighestRow) return std::nullopt;
-  return Square{col - 1, static_cast<int>(*row) - 1, static_cast<int>(layer) - 1};
+  std::uint32_t row = 0;
+  const std::string_view rest(std::from_chars(name.begin() + letters, name.end(), row).ptr, name.end());
+  const auto layer = rest.empty()            ? 1
+                     : rest.starts_with('/') ? parse_unsigned(rest.substr(1)).value_or(0)
+                                             : 0;
+  if (letters == 0 || row == 0 || row > kHighestRow || layer == 0 || layer > kHighestRow) return std::nullopt;
+  return Square{col - 1, static_cast<int>(row) - 1, static_cast<int>(layer) - 1};
 }
 
 }  // namespace ktour

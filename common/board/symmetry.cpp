@@ -14,7 +14,7 @@ Motion::Motion(const Board& board, bool transposes, bool flips_cols, bool flips_
       flips_cols_(flips_cols),
       flips_rows_(flips_rows) {
   assert(board.is_flat() || !(transposes || flips_cols || flips_rows));
-  constexpr Cell kLargestTable = 1 << 14;
+  constexpr Cell kLargestTable = 1 << 12;
   if (board.cell_count() > kLargestTable) return;
   table_.resize(board.cell_count());
   std::iota(table_.begin(), table_.end(), 0);

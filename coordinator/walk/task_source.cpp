@@ -90,7 +90,9 @@ TaskSource::TaskSource(const WalkPlan& plan, const Split& split, const WalkSetti
 
   // The same probes will be taken off again, so their errors largely cancel.
   constexpr std::size_t kFewUnits = 64;
-  if (split.evened_out && workers_ > 1 && units_.size() <= kFewUnits) {
+  constexpr double kWorthProbingTwice = 1e6;
+  if (split.evened_out && workers_ > 1 && units_.size() <= kFewUnits &&
+      positions_left_ > kWorthProbingTwice) {
     positions_left_ = 0;
     for (const Path& unit : units_) positions_left_ += probe_subtree(tree_, unit, largest_task_);
   }

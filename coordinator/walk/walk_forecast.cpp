@@ -121,7 +121,8 @@ double agent_bytes(const WalkOrders& orders, double positions) {
 WalkForecast forecast_walk(const WalkPlan& plan, const WalkSettings& settings, Care care) {
   const WalkOrders orders = orders_for(plan.question, settings);
   const WalkTree tree(plan, settings.kernel != KernelKind::kPlain);
-  const std::size_t probes = care == Care::kGlance ? 400 : care == Care::kQuick ? 20'000 : 100'000;
+  const std::size_t glance = std::min<std::size_t>(400, 1U << plan.size() / 4);
+  const std::size_t probes = care == Care::kGlance ? glance : care == Care::kQuick ? 20'000 : 100'000;
   WalkForecast forecast{probe_tree(tree, {&plan.stem, 1}, probes)};
   const TimedTasks sample =
       care == Care::kGlance ? TimedTasks() : time_some_tasks(tree, settings, forecast.tree, care);

@@ -204,7 +204,7 @@ class GridGatherer {
     shows_holes_ = shows_holes_ || row.has_marks() || row.has_hole_or_unvisited();
     widest_ = std::max(widest_, row.numbers.size());
     all_.add(row.numbers);
-    inner_.add(inner_numbers(row));
+    if (first_column_counts_) inner_.add(inner_numbers(row));
     rows_.push_back(std::move(row));
   }
 

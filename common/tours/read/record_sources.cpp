@@ -1,6 +1,7 @@
 // ktour's CSV and JSON Lines: a tour a line, with notes about it. They may have been through a spreadsheet, a
 // data frame or jq, so fields are found by name. Lines just as ktour writes them take a shorter way.
 #include <array>
+#include <bit>
 #include <boost/tokenizer.hpp>
 #include <charconv>
 #include <cmath>
@@ -35,6 +36,16 @@ std::optional<Record> plain_csv_record(std::string_view line) {
   return record;
 }
 
+// Whether eight bytes begin as a1"," does, or with like characters, none of which JSON escapes.
+bool begins_with_short_name(const char* text) {
+  using Bytes = std::array<unsigned char, 8>;
+  constexpr auto kFixedBits = std::bit_cast<std::uint64_t>(Bytes{0xe0, 0xf0, 0xff, 0xff, 0xff});
+  constexpr auto kExample = std::bit_cast<std::uint64_t>(Bytes{'a', '1', '"', ',', '"'});
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  return ((word ^ kExample) & kFixedBits) == 0;
+}
+
 // Only for a line that has the very bytes that ktour writes, which is then read twice as fast.
 [[gnu::flatten]] std::optional<Record> plain_json_record(std::string_view line) {
   const auto skip = [&]<std::size_t kSize>(const char(&text)[kSize]) {
@@ -55,16 +66,12 @@ std::optional<Record> plain_csv_record(std::string_view line) {
     return std::nullopt;
   }
   record.path = line.substr(0, line.size() - 3);
-  const auto parts_names = [](const char* text) {
-    return text[0] == '"' && text[1] == ',' && text[2] == '"';
-  };
   const char* at = record.path.begin();
-  // Most names are as short as a1.
-  while (record.path.end() - at >= 5 && is_letter(at[0]) && is_digit(at[1]) && parts_names(at + 2)) at += 5;
+  while (record.path.end() - at >= 5 && begins_with_short_name(at)) at += 5;
   for (;; at += 3) {
     while (is_alphanumeric(*at)) ++at;  // the closing quote ends it
     if (at == record.path.end()) return record;
-    if (record.path.end() - at < 3 || !parts_names(at)) return std::nullopt;
+    if (record.path.end() - at < 3 || std::memcmp(at, R"(",")", 3) != 0) return std::nullopt;
   }
 }
 

@@ -184,7 +184,7 @@ void RowScanner::add_value(const TextToken& token) {
   row_.numbers.push_back(token.kind == TextToken::kNumber ? token.value
                          : token.kind == TextToken::kHole ? TextRow::kHole
                                                           : TextRow::kUnvisited);
-  separators_ += token.separator;
+  if (may_hold_pairs_ || depth_ > 0) separators_ += token.separator;
 }
 
 // As in "0,0 2,1" or "0 0; 2 1": one mark within pairs, and others between them.

@@ -47,7 +47,8 @@ class Tokenizer {
   }
 
   // Filled in place: a token built aside would be copied before its bytes had settled, which stalls.
-  [[gnu::always_inline]] void add(TextToken::Kind kind, std::size_t end, std::size_t value = 0, int row = 0) {
+  [[gnu::always_inline, gnu::flatten]] void add(TextToken::Kind kind, std::size_t end, std::size_t value = 0,
+                                                int row = 0) {
     TextToken& token = tokens_.emplace_back();
     token.kind = kind;
     token.separator = std::exchange(separator_, ' ');

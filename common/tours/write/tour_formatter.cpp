@@ -26,6 +26,7 @@ TourFormatter::TourFormatter(const Question& question, Format format)
       joint_(format == Format::kText  ? " "
              : format == Format::kCsv ? ","
                                       : "\",\"") {
+  if (format == Format::kGrid || format == Format::kNpy) return;  // they name no square
   constexpr Cell kMostTokens = 1 << 14;
   const Board& board = question.board;
   const std::string joint(joint_);
