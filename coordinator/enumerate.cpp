@@ -43,14 +43,17 @@ Json walk_identity(const Question& question, const WalkSettings& settings) {
 // Warns of a long run, and refuses a file that will not fit. A short job gets no more than a glance.
 WalkForecast look_ahead(const WalkPlan& plan, const WalkSettings& settings) {
   constexpr double kWorthSaying = 20;  // seconds
+  constexpr double kWorthCare = 1200;
   constexpr double kDay = 86400;
   constexpr double kWorthACloserLook = 0.1;  // of the disk
   const bool checks_disk = settings.output && !settings.output->force && !settings.output->receive;
   const auto free_bytes = checks_disk ? OutputFile::free_bytes_for(settings.output->path) : std::nullopt;
   const double room = static_cast<double>(free_bytes.value_or(UINT64_MAX));
   WalkForecast forecast = forecast_walk(plan, settings, Care::kGlance);
+  // Someone may be waiting for a listing's first tours, however long the whole would take.
+  const Care care = forecast.seconds > kWorthCare && !settings.output ? Care::kCareful : Care::kQuick;
   if (forecast.seconds > kWorthSaying || forecast.file_bytes > kWorthACloserLook * room)
-    forecast = forecast_walk(plan, settings, Care::kQuick);
+    forecast = forecast_walk(plan, settings, care);
   if (free_bytes && forecast.file_bytes > room) {
     throw FileTooLarge("{} would take about {}, and its disk has {} free", in_quotes(settings.output->path),
                        rough_bytes(forecast.file_bytes), rough_bytes(room));

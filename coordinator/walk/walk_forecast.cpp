@@ -40,18 +40,28 @@ Path task_at(double share, const WalkTree& tree, std::size_t shortest, double la
   return path;
 }
 
+double typical_seconds_per_position(const WalkOrders& orders) {
+  if (orders.kernel == KernelKind::kSymmetric) return 1e-12;
+  if (orders.kernel != KernelKind::kSimd) return 15e-9;
+  return orders.needs_tours() ? 4e-9 : 0.5e-9;
+}
+
 TimedTasks time_some_tasks(const WalkTree& tree, const WalkSettings& settings, const TreeEstimate& estimate,
                            Care care) {
   // Its multiples spread evenly however few are taken, which random shares do not.
   constexpr double kGoldenRatio = 0.6180339887498949;
-  const double seconds = care == Care::kQuick ? 0.1 : 3;
   const std::size_t probes = care == Care::kQuick ? 2000 : 10'000;
   constexpr double kTasksForEachWorker = 6;
   const WalkOrders orders = orders_for(tree.plan().question, settings);
+  const double seconds = care == Care::kCareful ? 3 : orders.needs_tours() ? 0.1 : 0.5;
   const std::size_t shortest = choose_split(tree.plan(), settings, estimate).task_length;
   const double shared_out =
       estimate.positions / (settings.run.workers > 1 ? settings.run.workers * kTasksForEachWorker : 1);
-  const double largest = std::min(largest_task(orders), shared_out);
+  // Few of the vector kernel's counting tasks would fit the time, and they differ widely. So smaller ones are
+  // timed, which merge less: measured, a task's time grows with about the 0.9th power of its positions.
+  const bool merges = orders.kernel == KernelKind::kSimd && !orders.needs_tours() && !settings.split_depth;
+  const double times_smaller = merges ? 8 : 1;
+  const double largest = std::min(largest_task(orders), shared_out) / times_smaller;
   WalkCommons commons;
   const auto worker = make_walk_worker(tree.plan(), orders, commons);
   double share = 0;
@@ -72,15 +82,9 @@ TimedTasks time_some_tasks(const WalkTree& tree, const WalkSettings& settings, c
       sample.written += static_cast<double>(found.written);
       sample.bytes += static_cast<double>(found.written_bytes);
     });
-    sample.seconds += task_watch.seconds();
+    sample.seconds += task_watch.seconds() / std::pow(times_smaller, 0.1);
   }
   return sample;
-}
-
-double typical_seconds_per_position(const WalkOrders& orders) {
-  if (orders.kernel == KernelKind::kSymmetric) return 1e-12;
-  if (orders.kernel != KernelKind::kSimd) return 15e-9;
-  return orders.needs_tours() ? 4e-9 : 0.5e-9;
 }
 
 // Every tour names the same squares, so any order of them has about the same length.
@@ -140,7 +144,9 @@ WalkForecast forecast_walk(const WalkPlan& plan, const WalkSettings& settings, C
   }
   forecast.tours_written *= share;
   forecast.file_bytes *= share;
-  forecast.seconds *= share / std::clamp(settings.run.workers, 1, usable_cores());
+  constexpr double kWorthOfAnotherAgent = 0.85;  // they share the caches, and do not finish together
+  const int agents = std::clamp(settings.run.workers, 1, usable_cores());
+  forecast.seconds *= share / (1 + kWorthOfAnotherAgent * (agents - 1));
   if (orders.kernel == KernelKind::kSymmetric && !is_cut_short) {
     const WalkSettings count = settings.count_alone();
     forecast.seconds += forecast_walk(plan_walk(plan.question, count), count, care).seconds;

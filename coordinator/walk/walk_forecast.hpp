@@ -17,7 +17,7 @@ struct WalkForecast {
 
 enum class Care {
   kGlance,  // about a millisecond, with typical rates: enough to split a short job, or to see that it is long
-  kQuick,   // a few tenths of a second
+  kQuick,   // under a second
   kCareful,  // about four seconds
 };
 

@@ -172,7 +172,8 @@ TEST(Reader, NoticesATextFileCutAtAnyByte) {
   for (std::size_t size = std::string_view("# ktour format=").size(); size + 1 < text.size(); ++size) {
     ASSERT_THAT(reading_of(text.substr(0, size)), ::testing::ContainsRegex("^invalid.*cut short")) << size;
   }
-  for (std::size_t size = 4; size < packed.size(); ++size) {
+  // Newer versions of libarchive need more than the four bytes of the magic number to know a stream.
+  for (std::size_t size = 8; size < packed.size(); ++size) {
     ASSERT_THAT(reading_of(packed.substr(0, size)), ::testing::ContainsRegex("^invalid.*cut short")) << size;
   }
 }
