@@ -150,9 +150,9 @@ double Study::unsteadiness() const {
 }
 
 Spread Study::speedup(const StudyRow& row) const {
-  const Spread alone = baseline();
+  const double alone = baseline().median;
   const Spread time = row.seconds();
-  return {alone.median / time.median, alone.least / time.most, alone.most / time.least};
+  return {alone / time.median, alone / time.most, alone / time.least};
 }
 
 std::optional<double> Study::karp_flatt(const StudyRow& row) const {

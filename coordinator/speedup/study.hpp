@@ -88,7 +88,7 @@ struct Study {
   // A typical row's slowest run over its fastest.
   double unsteadiness() const;
 
-  // The least and the most set the slowest run of one row against the fastest of the other.
+  // The spread is the row's alone: the baseline's runs differ by their depths, not only by chance.
   Spread speedup(const StudyRow& row) const;
   double efficiency(const StudyRow& row) const { return speedup(row).median / row.processes(); }
 

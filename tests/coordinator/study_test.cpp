@@ -109,7 +109,7 @@ TEST(Study, WarmsUpUntimedAndThenInterleaves) {
   });
   EXPECT_THAT(order, ElementsAre(0, 2, 0, 1, 2, 2, 1, 0));
   EXPECT_THAT(study.baseline(), ::testing::FieldsAre(5.5, 3, 8));
-  EXPECT_THAT(study.speedup(study.row(2, std::nullopt)), ::testing::FieldsAre(1, 3.0 / 6, 8.0 / 5));
+  EXPECT_THAT(study.speedup(study.row(2, std::nullopt)), ::testing::FieldsAre(1, 5.5 / 6, 5.5 / 5));
 }
 
 TEST(Study, AnyRunWithAnotherCountVoidsIt) {
