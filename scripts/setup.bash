@@ -54,7 +54,8 @@ install_missing() {
   echo "Installing ${missing[*]}${as_root:+ (with sudo)}" >&2
   {
     "${as_root[@]}" apt-get update -qq || echo "Could not refresh the package lists; trying the old ones"
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+      -o DPkg::Lock::Timeout=600 "${missing[@]}"
   } >&2 </dev/null
 }
 
