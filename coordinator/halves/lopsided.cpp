@@ -55,7 +55,7 @@ std::optional<Division> divide_off_last(const Multigraph& graph) {
   const Vertex parity = graph.size();
   // Each link is offered by whichever of its ends comes first. The last vertex offers all its own.
   std::vector<Vertex> order = graph.swept;
-  std::ranges::rotate(order, order.end() - 1);
+  std::rotate(order.begin(), order.end() - 1, order.end());
   std::vector<bool> in_cut(graph.size(), true);
   for (const Vertex v : order) in_cut[v] = false;
   for (Vertex v = 0; v < graph.size(); ++v) {

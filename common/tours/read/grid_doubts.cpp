@@ -103,7 +103,7 @@ GridLikeness grid_likeness(const std::vector<TextRow>& rows, const Board* earlie
   if (census.is_empty_board()) return GridLikeness::kEmptyBoard;
   if (earlier != nullptr) {
     if (census.cells == 1 && earlier->usable_count() > 1) return GridLikeness::kOtherTable;
-    if (census.steps > 1 && census.lowest >= earlier->usable_count() &&
+    if (census.steps > 1 && census.lowest > 1 && census.lowest >= earlier->usable_count() &&
         census.highest <= earlier->usable_count() + census.steps + 2)
       throw unplaced_cells(rows.front().line);  // the steps go on, so the grid above was not whole
     const bool same_size =

@@ -210,6 +210,12 @@ TEST(Reader, GivesNoVerdictOnAGridThatMayHaveLostARow) {
   EXPECT_EQ(verdict_on("1 4 7\n-----\n6 . 2\n-----\n3 8 5\n", shown).first, 0);
 }
 
+TEST(Reader, TellsAGridThatGoesOnFromAnotherBoard) {
+  const std::string grid = "3 6 9 12\n8 11 2 5\n1 4 7 10\n";
+  EXPECT_EQ(verdict_on("[[1]]\nLarger:\n" + grid, {.several_boards = true}).first, 0);
+  EXPECT_EQ(verdict_on(grid + "Rest:\n15 . . 13\n. 14 . .\n", {.several_boards = true}).first, 2);
+}
+
 TEST(Reader, TakesFieldFormsHoweverTheyAreSaved) {
   const std::vector<std::pair<std::string, ReadOptions>> samples{
       {"holes-marked", {.holes_shown = true}},
