@@ -51,9 +51,12 @@ Moves moves_along(const std::vector<Square>& path) {
 }
 
 // As if a row, or a column, with no number lay between every two.
-Moves moves_when_spread(std::vector<Square> path, int Square::*line) {
-  for (Square& square : path) square.*line *= 2;
-  return moves_along(path);
+Moves moves_when_spread(const std::vector<Square>& path, Leap times) {
+  std::vector<Square> spread(path.size());
+  std::ranges::transform(path, spread.begin(), [&](Square at) {
+    return Square{at.col * times.cols, at.row * times.rows};
+  });
+  return moves_along(spread);
 }
 
 // As if so many blanks parted two cells, as a comma does, so that a hole only adds as many again.
@@ -67,6 +70,7 @@ Moves moves_by_blanks(const std::vector<TextRow>& rows, int blanks) {
     }
   }
   std::vector<Square> path;
+  path.reserve(squares.size());
   for (const auto& [number, square] : squares) path.push_back(square);
   return moves_along(path);
 }
@@ -234,11 +238,11 @@ void refuse_a_doubtful_grid(const GridCells& grid, const std::vector<TextRow>& r
       moves_along(listed),
       "the numbers seem to list squares, not steps; write each tour on one line, and give --board");
   if (reads_better(moves_by_blanks(rows, 1)) || reads_better(moves_by_blanks(rows, 2)) ||
-      reads_better(moves_when_spread(path, &Square::col)))
+      reads_better(moves_when_spread(path, {.cols = 2, .rows = 1})))
     throw unplaced_cells(line);
   const bool rows_may_be_missing =
       !rows_are_evenly_spaced(rows) && !(options.board && grid.rows == options.board->rows());
-  if (reads_better(moves_when_spread(path, &Square::row)) || (rows_may_be_missing && spoilt > 4))
+  if (reads_better(moves_when_spread(path, {.cols = 1, .rows = 2})) || (rows_may_be_missing && spoilt > 4))
     throw row_without_numbers(line);
 }
 
