@@ -181,7 +181,8 @@ void refuse_a_grid_with_unseen_cells(const GridCells& grid, const std::vector<Te
   if (given && grid.rows == given->rows() && grid.cols == given->cols() && !grid.guessed) return;
   const bool lacks_squares = options.expects_holes() || (given && grid.rows < given->rows());
   if (!has(GridCells::kBlank) && (!lacks_squares || has(TextRow::kHole) || has(TextRow::kUnvisited))) return;
-  const auto stepless = std::ranges::count_if(grid.values, std::not_fn(is_step));
+  const bool zero_is_a_step = std::ranges::count(grid.values, 0) == 1;
+  const auto stepless = std::ranges::count_if(grid.values, std::not_fn(is_step)) - (zero_is_a_step ? 1 : 0);
   if (!given && std::ssize(options.holes) >= stepless + std::min(grid.rows, grid.cols))
     throw row_without_numbers(rows.front().line);
   if (!(given && grid.rows >= given->rows()) && !rows_are_evenly_spaced(rows))

@@ -84,7 +84,8 @@ class GridGatherer {
       }
     }
     const bool captions_are_rows = !rows_.empty() && captions_complete_the_steps();
-    if (!rows_.empty() && may_have_labels() && !captions_are_rows) drop_labels();
+    const bool lone_number = all_.highest() <= 1;  // it looks whole, but an axis beside it is rather a row
+    if (!rows_.empty() && (may_have_labels() || lone_number) && !captions_are_rows) drop_labels();
     restore_short_rows(captions_are_rows);
     for (const TextRow& caption : captions_) scanner_.warn(caption.line, kTakenAsCaption);
     return std::move(rows_.empty() ? axes_ : rows_);
