@@ -87,10 +87,7 @@ bool rows_are_evenly_spaced(const std::vector<TextRow>& rows) {
 
 // As row labels do that were not recognised.
 bool first_numbers_count(const std::vector<TextRow>& rows) {
-  const auto break_the_count = [](const TextRow& a, const TextRow& b) {
-    return a.numbers.empty() || b.numbers.empty() || std::abs(std::int64_t{a.numbers[0]} - b.numbers[0]) != 1;
-  };
-  return rows.size() > 1 && std::ranges::adjacent_find(rows, break_the_count) == rows.end();
+  return rows.size() > 1 && std::ranges::adjacent_find(rows, std::not_fn(labels_follow)) == rows.end();
 }
 
 InputError row_without_numbers(LineNumber line) {

@@ -38,10 +38,6 @@ bool counts_columns(const TextRow& row) {
   return row.numbers.size() > 1 && row.numbers[0] <= 1;
 }
 
-bool labels_follow(const TextRow& above, const TextRow& below) {
-  return std::abs(std::int64_t{above.numbers.front()} - below.numbers.front()) == 1;
-}
-
 // Without the numbers at its ends that may be labels.
 std::span<const std::uint32_t> inner_numbers(const TextRow& row) {
   const std::span<const std::uint32_t> all(row.numbers);

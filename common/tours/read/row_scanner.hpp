@@ -43,6 +43,12 @@ struct TextRow {
   }
 };
 
+// Whether the rows' first numbers are one apart, as their labels would be.
+inline bool labels_follow(const TextRow& above, const TextRow& below) {
+  return !above.numbers.empty() && !below.numbers.empty() &&
+         std::abs(std::int64_t{above.numbers.front()} - below.numbers.front()) == 1;
+}
+
 constexpr std::string_view kTakenAsCaption =
     "has too few numbers to be part of a tour, and is taken as a caption";
 
