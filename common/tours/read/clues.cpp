@@ -32,6 +32,7 @@ class ClueReader {
       if (!rows.empty() && row->gap >= kNewList)
         throw InputError("line {} begins another grid; a file holds the clues of one board", row->line());
     }
+    queue.expect_no_empty_record();
     if (rows.empty())
       throw InputError("it has no grid of clues: numbers, with 0, '.', '-' or '_' for the unknown ones");
     has_title_ = rows.front().line() > 1;

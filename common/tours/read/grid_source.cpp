@@ -9,6 +9,7 @@
 #include "common/system/text.hpp"
 #include "common/table/judge.hpp"
 #include "common/tours/read/grid_blocks.hpp"
+#include "common/tours/read/grid_tables.hpp"
 #include "common/tours/read/plain_grid.hpp"
 #include "common/tours/read/sources.hpp"
 
@@ -32,61 +33,6 @@ std::multimap<int, Square> numbered_squares(const Table& table, int least) {
     if (has_number(table.cells[i], least)) squares.emplace(table.cells[i]->value(), square_at(table, i));
   }
   return squares;
-}
-
-// A table of that size, with the old one's cells where `source` says: a row and a column, which may lie
-// outside.
-template <class Source>
-Table rearranged(const Table& old, int rows, int cols, Source source) {
-  Table table{rows, cols};
-  for (int row = 0; row < rows; ++row) {
-    table.lines.push_back(old.lines[std::clamp(source(row, 0).first, 0, old.rows - 1)]);
-    for (int col = 0; col < cols; ++col) {
-      const auto [r, c] = source(row, col);
-      table.cells.push_back(r >= 0 && r < old.rows && c >= 0 && c < old.cols ? old.at(r, c) : nullptr);
-    }
-  }
-  return table;
-}
-
-// As in "3 - 6 - 9", or with two tabs between cells.
-std::optional<Table> every_second_column(const Table& table) {
-  for (std::size_t i = 0; i < table.cells.size(); ++i) {
-    const Token* const cell = table.cells[i];
-    if (i % table.cols % 2 == 1 && cell != nullptr && cell->text != "-") return std::nullopt;
-  }
-  return rearranged(table, table.rows, (table.cols + 1) / 2,
-                    [](int row, int col) { return std::pair(row, 2 * col); });
-}
-
-// Where the gap between two rows is wider than elsewhere, rows of empty cells may stand in it.
-Table with_rows_in_gaps(const Table& table) {
-  LineNumber pitch = ~LineNumber{0};
-  for (int row = 1; row < table.rows; ++row) pitch = std::min(pitch, table.lines[row] - table.lines[row - 1]);
-  std::vector<int> sources{0};
-  for (int row = 1; row < table.rows; ++row) {
-    const LineNumber pitches = pitch == 0 ? 1 : (table.lines[row] - table.lines[row - 1]) / pitch;
-    sources.insert(sources.end(), std::min<LineNumber>(pitches, 8) - 1, -1);
-    sources.push_back(row);
-  }
-  return rearranged(table, static_cast<int>(sources.size()), table.cols,
-                    [&](int row, int col) { return std::pair(sources[row], col); });
-}
-
-// A row of dots or empty fields may be meant as a border. One with a # is not.
-Table without_blank_rows(const Table& table) {
-  std::vector<int> kept;
-  for (int row = 0; row < table.rows; ++row) {
-    const auto is_filled = [](const Token* cell) {
-      return cell != nullptr && (cell->is(Token::kNumber) || is_hole_mark(*cell));
-    };
-    if (std::ranges::any_of(
-            std::span(table.cells).subspan(static_cast<std::size_t>(row) * table.cols, table.cols),
-            is_filled))
-      kept.push_back(row);
-  }
-  return rearranged(table, static_cast<int>(kept.size()), table.cols,
-                    [&](int row, int col) { return std::pair(kept[row], col); });
 }
 
 class GridSource : public TourSource {
@@ -126,6 +72,10 @@ class GridSource : public TourSource {
       return true;
     }
     rows_ = finder_.next(tours_ > 0 ? &*board_ : nullptr);
+    if (!rows_.empty())
+      labels_each_row_ = rows_.back().line() > rows_.front().line() && !rows_.back().label.empty();
+    if (labels_each_row_) queue_->take_bare_labels_for_rows();
+    queue_->expect_no_empty_record(rows_.empty() ? RowQueue::kEnd : rows_.front().line());
     if (rows_.empty() && tours_ == 0)
       throw InputError("it has no tour: none of its numbers are a grid of steps 1, 2, 3, ...");
     if (rows_.empty()) return false;
@@ -430,6 +380,7 @@ class GridSource : public TourSource {
   Rows rows_;  // of the latest grid; none for a plain one
   Table table_;
   bool is_guessed_ = false;  // no layout fits
+  bool labels_each_row_ = false;
   int origin_ = 1;
   std::uint64_t tours_ = 0;
 };

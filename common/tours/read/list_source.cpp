@@ -63,10 +63,13 @@ class ListSource : public TourSource {
     if (!taken_.empty()) previous_ = taken_.front();
     taken_.clear();
     if (one_a_line_ && steps_.waiting() == 0 && read_whole_line(tour)) return true;
-    if (peek() == nullptr) return false;
+    const bool is_over = peek() == nullptr;
+    steps_.rows().expect_no_empty_record(is_over ? RowQueue::kEnd : peek()->line);
+    if (is_over) return false;
     if (tours_++ == 0) learn_notation();
     tour.line = peek()->line;
     tour.returns_to_start = stride_ > 1 ? cut_moves() : cut_squares();
+    steps_.rows().expect_no_empty_record(taken_.back().line);
     tour.fault = put_in_order();
     tour.cells.clear();
     for (const WrittenStep& step : taken_) {

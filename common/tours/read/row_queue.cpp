@@ -11,7 +11,7 @@ namespace ktour::table {
 const Row* RowQueue::peek(std::size_t ahead) {
   while (waiting() <= ahead) {
     if (!lines_.advance()) {
-      expect_no_empty_record();
+      confirm_bare_label();
       if (!cutter_.in_list() || !has_rows_) return nullptr;
       throw InvalidFile(lines_.number(), "the file is cut short: a bracket is left open");
     }
@@ -55,8 +55,8 @@ void RowQueue::scan_line() {
       is_whole ? SortedLine{std::move(tokens)} : sort_line(std::move(tokens), cutter_.in_list());
   note_prose(line.prose, text);
   if (line.is_interrupted) warn(lines_.number(), "has words amid its steps, which are passed over", text);
-  if (line.has_prose && line.label == label_) expect_no_empty_record();
-  empty_record_ = line.is_bare_label && line.label == label_ ? lines_.number() : 0;
+  if (line.has_prose && line.label == label_) confirm_bare_label();
+  maybe_bare_ = line.is_bare_label && line.label == label_ ? lines_.number() : 0;
 
   // A label alone, such as "Tour 2:" or "2.", is a title.
   const auto is_data = [](const Token& token) { return token.is_cell() && token.role != Role::kStep; };
@@ -73,8 +73,15 @@ void RowQueue::scan_line() {
   if (!has_data && !is_key) texts_.pop_back();
 }
 
-void RowQueue::expect_no_empty_record() {
-  if (empty_record_ > 0) throw InvalidFile(std::exchange(empty_record_, 0), "nothing follows the label");
+void RowQueue::confirm_bare_label() {
+  if (maybe_bare_ > 0) bare_labels_.push_back(std::exchange(maybe_bare_, 0));
+}
+
+void RowQueue::expect_no_empty_record(LineNumber before) {
+  if (bare_labels_.empty() || bare_labels_.front() >= before) return;
+  const LineNumber line = bare_labels_.front();
+  bare_labels_.pop_front();
+  throw InvalidFile(line, "nothing follows the label");
 }
 
 // On a line that is mostly vertices, any other word is one that the graph lacks.

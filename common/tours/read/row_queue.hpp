@@ -19,6 +19,8 @@ struct Aside {
 
 class RowQueue {
  public:
+  static constexpr LineNumber kEnd = ~LineNumber{0};
+
   struct Settings {
     Listener warn;
     const Board* graph = nullptr;      // whose vertices are the names
@@ -42,6 +44,11 @@ class RowQueue {
     warn(stray.line, "has something among its squares that is passed over", stray.text);
   }
 
+  // A bare label such as "Tour 2:", among lines that have data after that label, is an empty record or a
+  // blank row of a grid. Only the source knows which. This throws for the first one above that line.
+  void expect_no_empty_record(LineNumber before = kEnd);
+  void take_bare_labels_for_rows() { bare_labels_.clear(); }
+
   // For reading past the queue; null inside a list.
   LineReader* lines_between_rows() const { return cutter_.in_list() ? nullptr : &lines_; }
 
@@ -50,7 +57,7 @@ class RowQueue {
   LineNumber last_empty_fields() const { return empty_fields_; }  // the latest line such as ",,,"
 
  private:
-  void expect_no_empty_record();
+  void confirm_bare_label();
   void name_vertices(Tokens& tokens) const;
   void note_titles(const Tokens& tokens);
   bool give_roles(Tokens& tokens) const;
@@ -66,7 +73,8 @@ class RowQueue {
   Role first_axis_ = Role::kNone;
   std::deque<Aside> asides_;
   LineNumber empty_fields_ = 0;
-  LineNumber empty_record_ = 0;  // the line before, if it is only a label that other lines have data after
+  std::deque<LineNumber> bare_labels_;
+  LineNumber maybe_bare_ = 0;    // the line before, which is only a label, unless its data follow below
   LineNumber blanks_ = 0;        // lines in a row, up to this one
   LineNumber spare_blanks_ = 0;  // those above the latest rule
   std::uint64_t warnings_ = 0;

@@ -213,6 +213,15 @@ TEST(Reader, GivesNoVerdictOnAGridThatMayHaveLostARow) {
   EXPECT_EQ(verdict_on("1 4 7\n-----\n6 . 2\n-----\n3 8 5\n", shown).first, 0);
 }
 
+TEST(Reader, ABareLabelIsABlankRowOfAGridButAnEmptyRecordOfAList) {
+  const ReadOptions shown{.holes_shown = true};
+  using Verdict = std::pair<int, std::string>;
+  EXPECT_EQ(verdict_on("Row 4:   1\nRow 3:\nRow 2:     2\nRow 1: 3\n", shown), Verdict(0, "3"));
+  EXPECT_EQ(verdict_on("Row 3: 1 . .\nRow 2: . . 2\nRow 1:\n", shown).first, 0);
+  const std::string grid = "[[3,6,9,12],[8,11,2,5],[1,4,7,10]]\n";
+  EXPECT_EQ(verdict_on("Tour 1: " + grid + "Tour 2:\n", {}).first, 1);
+}
+
 TEST(Reader, TellsAGridThatGoesOnFromAnotherBoard) {
   const std::string grid = "3 6 9 12\n8 11 2 5\n1 4 7 10\n";
   EXPECT_EQ(verdict_on("[[1]]\nLarger:\n" + grid, {.several_boards = true}).first, 0);
