@@ -136,7 +136,7 @@ std::size_t KernelChoice::bytes() const {
 
 double KernelChoice::batch_positions() const {
   if (kind == KernelKind::kSymmetric) return 4e12;  // of which it visits very few
-  if (kind == KernelKind::kSimd) return (listing ? 5e6 : 2.5e9) / (1 << halvings);
+  if (kind == KernelKind::kSimd) return (listing ? 2e7 : 2.5e9) / (1 << halvings);
   return listing ? 1e5 : 4e6;
 }
 

@@ -28,7 +28,7 @@ struct KernelChoice {
   int halvings = 0;      // of the vector kernel's tables, for a small budget
 
   // A listing fills its graph of ways long before its lists of positions.
-  int page_halvings() const { return listing ? std::max(halvings, 3) : halvings; }
+  int page_halvings() const { return listing ? std::max(halvings, 2) : halvings; }
 
   // The most memory that it can take.
   std::size_t bytes() const;

@@ -81,7 +81,7 @@ inline ListingSieve::Verdict ListingSieve::verdict_on(std::span<const std::uint8
 }
 
 void ListingSieve::load(const TourBatch& batch) {
-  if (images_.empty() || batch.beginnings.empty()) return;
+  if (batch.beginnings.empty()) return;
   // All tours share the trunk, and whatever the first and the last have in common.
   const Steps first = batch.steps_of({0, batch.beginnings.front().first});
   const Steps last = batch.steps_of(
@@ -89,15 +89,34 @@ void ListingSieve::load(const TourBatch& batch) {
   const std::span shared(first.begin(),
                          std::mismatch(first.begin(), first.begin() + batch.cut, last.begin()).first);
   by_ending_.resize(batch.endings.size());
-  for (std::size_t i = 0; i < by_ending_.size(); ++i) by_ending_[i] = verdict_on(shared, batch.ending(i));
+  const bool start_is_known = shared.size() > plan_.stem.length;
+  const auto& rivals = rivals_[start_is_known ? shared[plan_.stem.length] : 0];
+  // Most endings have no rival. The others wait, since a branch on that would often be mispredicted.
+  rivalled_.resize(by_ending_.size() + 1);
+  std::size_t waiting = 0;
+  for (std::uint32_t i = 0; i < by_ending_.size(); ++i) {
+    const auto end = static_cast<std::uint8_t>(batch.end_of({i, i}));
+    by_ending_[i] = {kListed, end};
+    rivalled_[waiting] = i;
+    waiting += rivals[end] != 0 || !start_is_known ? 1 : 0;
+  }
+  for (const std::uint32_t i : std::span(rivalled_).first(waiting))
+    by_ending_[i].verdict = verdict_on(shared, batch.ending(i));
 }
 
-std::span<TourRef> ListingSieve::keep_listed(const TourBatch& batch, std::span<TourRef> tours) const {
-  if (images_.empty()) return tours;
+std::span<TourRef> ListingSieve::keep_listed(const TourBatch& batch, std::span<TourRef> tours,
+                                             Bins& by_end) const {
+  const Note* const notes = by_ending_.data();
   std::size_t kept = 0;
   for (const TourRef tour : tours) {
+    const Note note = notes[tour.ending];
+    ++by_end[note.end];
     tours[kept] = tour;
-    kept += is_listed(batch, tour) ? 1 : 0;
+    if (note.verdict == kInDoubt) [[unlikely]] {
+      kept += is_least(batch.steps_of(tour)) ? 1 : 0;
+    } else {
+      kept += note.verdict;
+    }
   }
   return tours.first(kept);
 }

@@ -24,13 +24,12 @@ class ListingSieve {
   void load(const TourBatch& batch);
 
   bool is_listed(const TourBatch& batch, TourRef tour) const {
-    if (images_.empty()) return true;
-    const Verdict verdict = by_ending_[tour.ending];
+    const Verdict verdict = by_ending_[tour.ending].verdict;
     return verdict == kInDoubt ? is_least(batch.steps_of(tour)) : verdict == kListed;
   }
 
-  // Moves the listed ones to the front, and returns those.
-  std::span<TourRef> keep_listed(const TourBatch& batch, std::span<TourRef> tours) const;
+  // Moves the listed ones to the front, and returns those. It adds all of them to `by_end`.
+  std::span<TourRef> keep_listed(const TourBatch& batch, std::span<TourRef> tours, Bins& by_end) const;
 
  private:
   struct Image {
@@ -39,7 +38,13 @@ class ListingSieve {
     std::uint8_t onto_anchor;
   };
 
-  enum Verdict : std::uint8_t { kDropped, kListed, kInDoubt };
+  enum Verdict : std::uint8_t { kDropped = 0, kListed = 1, kInDoubt };
+
+  // Small, so that these stay in the cache when the endings do not.
+  struct Note {
+    Verdict verdict;
+    std::uint8_t end;
+  };
 
   bool is_least(const Steps& tour) const;
   bool is_less(const Image& image, const Steps& tour) const;
@@ -48,7 +53,8 @@ class ListingSieve {
 
   const WalkPlan& plan_;
   std::vector<Image> images_;  // all but the tour itself
-  std::vector<Verdict> by_ending_;
+  std::vector<Note> by_ending_;
+  std::vector<std::uint32_t> rivalled_;
 
   // By start and end, a bit for each image that may be less.
   std::vector<std::array<std::uint16_t, kMostWalkSquares>> rivals_{kMostWalkSquares};

@@ -1,5 +1,6 @@
 #include "agent/walk/simd_bytes.hpp"
 
+#define HWY_WANT_AVX3_DL  // for spell_lines()
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "agent/walk/simd_bytes.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
@@ -35,12 +36,69 @@ HWY_INLINE std::uint8_t* spell_squares(const TwoLetterNames& names, std::span<co
   return text + 3 * squares.size();
 }
 
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+// Here one shuffle can take a byte from anywhere in a vector. So the two halves go side by side in one, a
+// shuffle puts each square where its two letters belong, and another looks the letters up.
+void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<const TourRef> tours,
+                 char* lines) {
+  const hn::Full512<std::uint8_t> tag;
+  const hn::Full256<std::uint8_t> half;
+  constexpr std::size_t kBytes = 64;
+  const auto first_letters = hn::LoadU(tag, names[0].data());
+  const auto second_letters = hn::LoadU(tag, names[1].data());
+  const auto trunk = hn::LoadU(tag, batch.trunk.steps.data());
+  const TourBatch::Beginning* const beginnings = batch.beginnings.data();
+  const TourBatch::Ending* const endings = batch.endings.data();
+  const std::size_t length = 3 * batch.length;
+
+  // By the bytes of a line: the step that each spells, and 64 more for a second letter.
+  alignas(kBytes) static constexpr auto kSteps = [] {
+    std::array<std::uint8_t, kLineOverrun> steps{};
+    for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = static_cast<std::uint8_t>(i / 3 + i % 3 * 64);
+    return steps;
+  }();
+  struct Stretch {
+    __m512i source, letter, fixed;
+    __mmask64 varies;
+  };
+  std::array<Stretch, kLineOverrun / kBytes> stretches;
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    const auto code = hn::Load(tag, kSteps.data() + i * kBytes);
+    const auto step = code & hn::Set(tag, 63);
+    const auto letter = code & hn::Set(tag, 64);
+    const auto bytes = [&](std::size_t number)
+                           HWY_ATTR { return hn::Set(tag, static_cast<std::uint8_t>(number)); };
+    const auto is_blank = hn::TestBit(code, hn::Set(tag, 128));
+    const auto source = step + hn::IfThenElse(step < bytes(batch.cut), bytes(-batch.trunk.length),
+                                              bytes(TourBatch::kHalfSquares - batch.cut));
+    const decltype(step) of_trunk{_mm512_permutex2var_epi8(
+        first_letters.raw, _mm512_permutexvar_epi8(step.raw, trunk.raw) | letter.raw, second_letters.raw)};
+    const auto blank = hn::IfThenElse(step == bytes(batch.length - 1), bytes('\n'), bytes(' '));
+    stretches[i] = {source.raw, letter.raw, hn::IfThenElse(is_blank, blank, of_trunk).raw,
+                    hn::Not(hn::Or(is_blank, step < bytes(batch.trunk.length))).raw};
+  }
+  for (const TourRef tour : tours) {
+    const auto halves = hn::Combine(tag, hn::Load(half, endings[tour.ending].squares.data()),
+                                    hn::LoadU(half, beginnings[tour.beginning].squares.data()));
+#pragma GCC unroll 3
+    for (std::size_t i = 0; i < stretches.size(); ++i) {
+      if (i * kBytes >= length) break;
+      const Stretch& stretch = stretches[i];
+      __builtin_prefetch(lines + i * kBytes + 2048, 1);
+      const __m512i squares = _mm512_permutexvar_epi8(stretch.source, halves.raw) | stretch.letter;
+      const __m512i letters = _mm512_permutex2var_epi8(first_letters.raw, squares, second_letters.raw);
+      _mm512_storeu_si512(lines + i * kBytes, _mm512_mask_blend_epi8(stretch.varies, stretch.fixed, letters));
+    }
+    lines += length;
+  }
+}
+#else
 void spell_lines(const TwoLetterNames& given, const TourBatch& batch, std::span<const TourRef> tours,
                  char* lines) {
   // Copies stay in registers, whatever is stored.
   alignas(16) const TwoLetterNames names = given;
-  const TourBatch::Half* const beginnings = batch.beginnings.data();
-  const TourBatch::Half* const endings = batch.endings.data();
+  const TourBatch::Beginning* const beginnings = batch.beginnings.data();
+  const TourBatch::Ending* const endings = batch.endings.data();
   const std::size_t trunk_bytes = std::size_t{3} * batch.trunk.length;
   const std::size_t beginning_size = batch.cut - batch.trunk.length;
   const std::size_t ending_size = batch.length - batch.cut;
@@ -55,6 +113,7 @@ void spell_lines(const TwoLetterNames& given, const TourBatch& batch, std::span<
     text[-1] = '\n';
   }
 }
+#endif
 
 void add_rows(const ByteChunk* table, std::size_t width, std::span<const std::uint16_t> rows,
               const ByteChunk* start, ByteChunk* sum) {

@@ -41,7 +41,7 @@ class SimdKernel final : public Kernel {
   // The more squares a word holds, the fewer bits are left to number the ways of a layer.
   double share_of_batch(std::size_t squares_left) const override {
     if (squares_left > kMostSquaresLeft) return 0;
-    return ways_ ? std::min(1.0, static_cast<double>(bit(kMostSquaresLeft - squares_left)) / 4.0) : 1;
+    return ways_ ? std::min(1.0, static_cast<double>(bit(kMostSquaresLeft - squares_left)) / 12.0) : 1;
   }
 
   bool search(const Root& root, Harvest& harvest) override {

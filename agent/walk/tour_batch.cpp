@@ -10,7 +10,7 @@ void TourBatch::add_whole(const Steps& tour, std::size_t tour_length) {
   cut = std::min(length, kHalfSquares);
   const auto number = static_cast<std::uint32_t>(endings.size());
   std::copy_n(tour.begin(), kHalfSquares, beginnings.emplace_back(number, number + 1).squares.begin());
-  std::copy_n(tour.begin() + kHalfSquares, kHalfSquares, endings.emplace_back(0, 0).squares.begin());
+  std::copy_n(tour.begin() + kHalfSquares, kHalfSquares, endings.emplace_back().squares.begin());
 }
 
 std::span<TourRef> BatchCursor::next(const TourBatch& batch, std::size_t most) {

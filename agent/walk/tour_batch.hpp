@@ -34,20 +34,30 @@ struct TourRef {
 struct TourBatch {
   static constexpr std::size_t kHalfSquares = kMostWalkSquares / 2;
 
-  struct Half {
-    Half() {}  // NOLINT: unlike a default one, it spares a growing vector the zeroing
-    Half(std::uint32_t first_one, std::uint32_t end_one) : squares{}, first(first_one), end(end_one) {}
+  using Squares = std::array<std::uint8_t, kHalfSquares>;  // followed by zeros
 
-    std::array<std::uint8_t, kHalfSquares> squares;  // followed by zeros
-    std::uint32_t first;                             // of a beginning, these two enclose its endings
+  // Unlike default constructors, these spare a growing vector the zeroing.
+  struct Beginning {
+    Beginning() {}  // NOLINT
+    Beginning(std::uint32_t first_one, std::uint32_t end_one) : squares{}, first(first_one), end(end_one) {}
+
+    Squares squares;
+    std::uint32_t first;  // these two enclose its endings
     std::uint32_t end;
+  };
+
+  struct alignas(kHalfSquares) Ending {
+    Ending() {}  // NOLINT
+    explicit Ending(const Squares& given) : squares(given) {}
+
+    Squares squares;
   };
 
   Path trunk;
   std::size_t cut = 0;  // the step at which endings begin
   std::size_t length = 0;
-  std::vector<Half> beginnings;
-  std::vector<Half> endings;
+  std::vector<Beginning> beginnings;
+  std::vector<Ending> endings;
 
   std::span<const std::uint8_t> beginning(std::size_t number) const {
     return {beginnings[number].squares.data(), cut - trunk.length};

@@ -3,10 +3,14 @@
 // that finds no slot free uses the pipe, and a slot that dies with its agent is just not used again.
 #pragma once
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cassert>
 #include <optional>
+#include <span>
 
 #include "common/system/shared_memory.hpp"
 
@@ -14,29 +18,43 @@ namespace ktour {
 
 class TourSlots {
  public:
-  static constexpr std::size_t kBytes = 264 << 10;
+  // Waking the coordinator for less than this would cost a tenth of an agent's time.
+  static constexpr std::size_t kPieceBytes = 1 << 20;
+  static constexpr std::size_t kBytes = kPieceBytes + (8 << 10);
+  static constexpr std::uint32_t kOwnSlots = 2;  // of each agent
 
-  // Takes the first that is free, so that few are ever touched.
+  // `shared_bytes` is for agents that are ahead of their turn.
+  TourSlots(std::size_t shared_bytes, int agents)
+      : shared_(static_cast<std::uint32_t>(std::min<std::size_t>(shared_bytes / kBytes, kMostSlots / 2))),
+        slots_(std::min<std::uint32_t>(shared_ + kOwnSlots * std::max(agents, 1), kMostSlots)) {}
+
+  // Takes the first that is free, so that few are ever touched. Agents that are ahead leave some for the one
+  // whose turn it is.
   std::optional<std::uint32_t> take() {
-    for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
-      std::atomic<bool>& taken = (*taken_)[slot];
-      if (!taken.load(std::memory_order_relaxed) && !taken.exchange(true)) return slot;
+    const pid_t self = ::getpid();
+    const std::span owners = std::span(*owners_).first(slots_);
+    const bool has_own = std::count(owners.begin(), owners.end(), self) >= kOwnSlots;
+    for (std::uint32_t slot = 0; slot < (has_own ? shared_ : slots_); ++slot) {
+      if (pid_t none = 0; owners[slot] == none && owners[slot].compare_exchange_strong(none, self))
+        return slot;
     }
     return std::nullopt;
   }
 
   void release(std::uint32_t slot) {
-    assert((*taken_)[slot]);
-    (*taken_)[slot] = false;
+    assert((*owners_)[slot] != 0);
+    (*owners_)[slot] = 0;
   }
 
   char* bytes(std::uint32_t slot) const { return memory_.data() + slot * kBytes; }
 
  private:
-  static constexpr std::uint32_t kSlots = 128;
+  static constexpr std::uint32_t kMostSlots = 256;
 
-  Shared<std::array<std::atomic<bool>, kSlots>> taken_;
-  SharedMemory memory_{kSlots * kBytes};
+  std::uint32_t shared_;
+  std::uint32_t slots_;
+  Shared<std::array<std::atomic<pid_t>, kMostSlots>> owners_;  // 0 if free
+  SharedMemory memory_{slots_ * kBytes};
 };
 
 }  // namespace ktour

@@ -72,14 +72,17 @@ class WalkWorker final : public Worker {
 
  private:
   static constexpr double kSecondsBetweenPieces = 0.25;
-  static constexpr std::size_t kPieceBytes = 256 << 10;
+  static constexpr std::size_t kPipedPieceBytes = 256 << 10;
+
+  std::size_t piece_bytes() const { return piece_.slot ? TourSlots::kPieceBytes : kPipedPieceBytes; }
 
   void add_tours(const TourBatch& batch, const SendPiece& send) {
     if (outliner_) outliner_->load(batch);
     if (census_) census_->load(batch);
     if (sieve_) sieve_->load(batch);
+    Bins binned_already{};  // an outline knows its bin, which need not be its end
     for (cursor_.rewind();;) {
-      const std::size_t fitting = (kPieceBytes - piece_.written_bytes) / tour_bytes_;
+      const std::size_t fitting = (piece_bytes() - piece_.written_bytes) / tour_bytes_;
       std::span<TourRef> tours =
           cursor_.next(batch, std::clamp<std::size_t>(fitting, 1, BatchCursor::kMostTours));
       if (tours.empty()) break;
@@ -89,11 +92,9 @@ class WalkWorker final : public Worker {
         for (const Outline& outline : outlines) ++piece_.bins[outline.bin];
         if (census_) census_->add(tours, outlines);
         if (filter_) tours = keep_passing(batch, tours, outlines);
-      } else {
-        for (const TourRef tour : tours) ++piece_.bins[batch.end_of(tour)];
       }
-      if (sieve_) write(batch, sieve_->keep_listed(batch, tours));
-      if (piece_.written_bytes >= kPieceBytes) flush_after(batch.steps_of(last), send);
+      if (sieve_) write(batch, sieve_->keep_listed(batch, tours, outliner_ ? binned_already : piece_.bins));
+      if (piece_.written_bytes >= piece_bytes()) flush_after(batch.steps_of(last), send);
     }
     if (census_) census_->unload();
   }

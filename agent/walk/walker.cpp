@@ -65,7 +65,8 @@ TourView TourStream::next() {
       cursor_.rewind();
       sieve_.load(batch);
     } else {
-      waiting_ = sieve_.keep_listed(batch, walked);
+      Bins by_end{};
+      waiting_ = sieve_.keep_listed(batch, walked, by_end);
     }
   }
   plan_.write_cells(batch.steps_of(waiting_.front()), cells_);

@@ -3,16 +3,18 @@
 namespace ktour {
 
 std::size_t WayGraph::bytes(int halvings) {
-  return (kMostWays * (4 * sizeof(std::uint32_t) + sizeof(Link)) +
-          3 * kMostHalves * sizeof(TourBatch::Half)) >>
+  return (kMostWays * 2 * sizeof(std::uint32_t) + kWidestLayer * (2 * sizeof(Run) + sizeof(Link)) +
+          kMostHalves * (sizeof(TourBatch::Beginning) + 2 * sizeof(TourBatch::Ending))) >>
          halvings;
 }
 
 WayGraph::WayGraph(int halvings)
-    : most_ways_((kMostWays >> halvings) - 1), most_halves_(kMostHalves >> halvings) {}
+    : most_ways_((kMostWays >> halvings) - 1),
+      most_in_a_layer_(kWidestLayer >> halvings),
+      most_halves_(kMostHalves >> halvings) {}
 
 void WayGraph::clear(std::size_t number_bits) {
-  widest_layer_ = std::size_t{1} << std::min<std::size_t>(number_bits, kNumberBits);
+  widest_layer_ = std::min(std::size_t{1} << number_bits, most_in_a_layer_);
   layer_ends_.assign(1, 0);
   size_ = 1;  // the root is a layer of its own
   close_layer();
@@ -23,120 +25,155 @@ void WayGraph::close_layer() {
   room_ = std::min(size_ + widest_layer_, most_ways_);
 }
 
-// While a half is extended, its `first` is the position that it has reached.
 bool WayGraph::list_tours(const Path& root, std::size_t tour_length, TourBatch& tours) {
-  const Links from_root = link_living_ways();
   const std::size_t left = tour_length - root.length;
   tours.trunk = root;
   if (left % 2 == 1) tours.trunk.pop();
   tours.length = tour_length;
-  tours.cut = tour_length - left / 5 * 2;  // about where the two sides take equally long
-  if ((from_root & kCountMask) == 0) return true;
-  tours.beginnings.emplace_back(from_root, 0);
-  if (!extend(tours.beginnings, tours.cut - tours.trunk.length)) return false;
+  tours.cut = tour_length - left * 3 / 14 * 2;  // about where the two sides take equally long
+  assert(tours.cut > tours.trunk.length && tours.cut - tours.trunk.length <= TourBatch::kHalfSquares);
 
-  if (tours.cut == tour_length) {
-    // All tours reach one last position, but an ending's beginnings must share their last square.
-    for (TourBatch::Half& beginning : tours.beginnings) {
-      beginning.first = static_cast<std::uint32_t>(tours.endings.size());
-      beginning.end = beginning.first + 1;
-      tours.endings.emplace_back(0, 0);
-    }
-    return true;
+  tours.endings.reserve(most_halves_);
+  tours.endings.assign(1, TourBatch::Ending(TourBatch::Squares()));
+  onward_ = {0, 1};  // that one ending, for the ways that finish a tour
+  std::uint32_t link_count = 0;
+  std::size_t step = tour_length;
+  for (std::size_t layer = layer_ends_.size() - 1; layer > 1; --layer, step -= 2) {
+    const LivingWays living = keep_living(layer);
+    if (step > tours.cut ? !lengthen_endings(living, step - 2 - tours.cut, tours.endings)
+                         : !link(living, link_count))
+      return false;
+    by_position_.swap(onward_);
   }
+  assert(step == tours.trunk.length);
 
-  // Each different position at the cut gets a number from 1, which its endings carry in `end`.
-  by_position_.assign(link_count_, 0);
-  tours.endings.resize(tours.beginnings.size() + 1);
-  std::uint32_t positions = 0;
-  for (TourBatch::Half& beginning : tours.beginnings) {
-    std::uint32_t& number = by_position_[beginning.first >> kCountBits];
-    tours.endings[positions] = {beginning.first, positions + 1};
-    const std::uint32_t is_new = number == 0 ? 1 : 0;
-    positions += is_new;
-    beginning.end = number += is_new * positions;
-  }
-  tours.endings.resize(positions);
-  if (!extend(tours.endings, tour_length - tours.cut)) return false;
-  std::vector<std::uint32_t>& end_of_endings = by_position_;
-  end_of_endings.assign(positions + 1, 0);
-  for (std::uint32_t i = 0; i < tours.endings.size(); ++i) end_of_endings[tours.endings[i].end] = i + 1;
-  for (TourBatch::Half& beginning : tours.beginnings) {
-    beginning.first = end_of_endings[beginning.end - 1];
-    beginning.end = end_of_endings[beginning.end];
+  tours.beginnings.reserve(most_halves_ + 2 * kCountMask);
+  const TourBatch::Beginning trunk(onward_.front(), 0);
+  if (!grow({&trunk, 1}, 0, tours)) return false;
+  if (tours.cut < tour_length) return true;
+  // All tours reach one last position, but an ending's beginnings must share their last square.
+  tours.endings.assign(tours.beginnings.size(), TourBatch::Ending(TourBatch::Squares()));
+  for (std::uint32_t i = 0; TourBatch::Beginning & beginning : tours.beginnings) {
+    beginning.first = i;
+    beginning.end = ++i;
   }
   return true;
 }
 
-// A counting sort of each layer's living ways by the position that they leave. Returns the root's links.
-WayGraph::Links WayGraph::link_living_ways() {
-  constexpr std::uint32_t kNumberMask = kMostWays - 1;
-  by_later_position_ = {0, 1};
-  std::uint32_t link_count = 0;
-  for (std::size_t layer = layer_ends_.size() - 1; layer > 1; --layer) {
-    std::uint32_t* const ways = &ways_[layer_ends_[layer - 1]];
-    std::uint32_t* const onward = &arrivals_[layer_ends_[layer - 1]];
-    const Links* const later = by_later_position_.data();
-    std::size_t living = 0;
-    for (std::size_t i = 0, size = layer_ends_[layer] - layer_ends_[layer - 1]; i < size; ++i) {
-      const Links links = later[onward[i]];
-      ways[living] = ways[i];
-      onward[living] = links;
-      living += (links & kCountMask) != 0 ? 1 : 0;
+// Moves the layer's ways that lead to a tour to its front, and clears the positions that they leave.
+WayGraph::LivingWays WayGraph::keep_living(std::size_t layer) {
+  std::uint32_t* const ways = &ways_[layer_ends_[layer - 1]];
+  Run* const runs = &arrivals_[layer_ends_[layer - 1]];
+  const Run* const onward = onward_.data();
+  const std::size_t size = layer_ends_[layer] - layer_ends_[layer - 1];
+  std::size_t living = 0;
+  // Two loops, or else a fetch from far off would hold up the stores whose place depends on it.
+  constexpr std::size_t kAtOnce = 256;
+  std::array<Run, kAtOnce> fetched;
+  for (std::size_t done = 0; done < size; done += kAtOnce) {
+    const std::size_t count = std::min(kAtOnce, size - done);
+    for (std::size_t i = 0; i < count; ++i) fetched[i] = onward[runs[done + i]];
+    for (std::size_t i = 0; i < count; ++i) {
+      ways[living] = ways[done + i];
+      runs[living] = fetched[i];
+      living += (fetched[i] & kCountMask) != 0 ? 1 : 0;
     }
-    by_position_.assign(layer_ends_[layer - 1] - layer_ends_[layer - 2], 0);
-    Links* const earlier = by_position_.data();
-    for (std::size_t i = 0; i < living; ++i) ++earlier[ways[i] & kNumberMask];
-    for (Links& links : by_position_) link_count += std::exchange(links, link_count << kCountBits);
-    Link* const all = links_.get();
-    for (std::size_t i = 0; i < living; ++i) {
-      const Links so_far = earlier[ways[i] & kNumberMask]++;
-      all[(so_far >> kCountBits) + (so_far & kCountMask)] = {
-          onward[i],
-          {static_cast<std::uint8_t>(ways[i] >> kNumberBits & 63),
-           static_cast<std::uint8_t>(ways[i] >> (kNumberBits + 6))}};
-    }
-    by_position_.swap(by_later_position_);
   }
-  link_count_ = link_count;
-  return by_later_position_.front();
+  by_position_.assign(layer_ends_[layer - 1] - layer_ends_[layer - 2], 0);
+  return {ways, runs, living};
 }
 
-bool WayGraph::extend(std::vector<TourBatch::Half>& halves, std::size_t squares) {
-  assert(squares % 2 == 0 && squares <= TourBatch::kHalfSquares);
-  if (squares == 0) return true;
-  grown_.clear();
-  grown_.reserve(most_halves_ + 2 * kCountMask);
-  const bool fitted = grow(halves, 0, squares);
-  halves.swap(grown_);
-  return fitted;
+// The middle of a counting sort. Each position's count becomes an empty run with room for so many, from `end`
+// on. False if they do not fit.
+bool WayGraph::place_runs(std::uint32_t& end, std::size_t room) {
+  std::uint32_t next = end;
+  std::uint32_t all_counts = 0;
+  for (Run& run : by_position_) {
+    all_counts |= run;
+    next += std::exchange(run, next << kCountBits);
+  }
+  end = next;
+  return all_counts <= kCountMask && end <= room;
 }
 
-// A few hundred at a time go all the way, and so stay in the cache.
-bool WayGraph::grow(std::span<const TourBatch::Half> parents, std::size_t step, std::size_t squares) {
+bool WayGraph::link(const LivingWays living, std::uint32_t& link_count) {
+  Run* const by_position = by_position_.data();
+  for (std::size_t i = 0; i < living.size; ++i) ++by_position[living.ways[i] & kNumberMask];
+  if (!place_runs(link_count, most_in_a_layer_ - 1)) return false;
+  Link* const links = links_.get();
+  for (std::size_t i = 0; i < living.size; ++i)
+    links[end_of(by_position[living.ways[i] & kNumberMask]++)] = {living.runs[i], squares_of(living.ways[i])};
+  return true;
+}
+
+// `step` counts from the cut.
+bool WayGraph::lengthen_endings(const LivingWays living, std::size_t step,
+                                std::vector<TourBatch::Ending>& endings) {
+  Run* const by_position = by_position_.data();
+  for (std::size_t i = 0; i < living.size; ++i)
+    by_position[living.ways[i] & kNumberMask] += living.runs[i] & kCountMask;
+  std::uint32_t count = 0;
+  if (!place_runs(count, most_halves_)) return false;
+  endings.swap(shorter_endings_);
+  endings.reserve(most_halves_);
+  endings.resize(count);
+  const TourBatch::Ending* const shorter = shorter_endings_.data();
+  TourBatch::Ending* const longer = endings.data();
+
+  constexpr std::size_t kAtOnce = 64;
+  std::array<std::uint32_t, kAtOnce + kCountMask + kNumberBurst> sources;  // each a way, above an ending
+  std::array<std::uint32_t, kAtOnce> shifts;  // by way: from there to the longer ending
+  for (std::size_t done = 0; done < living.size;) {
+    std::size_t size = 0;
+    std::uint32_t used = 0;
+    for (; done + used < living.size && size < kAtOnce; ++used) {
+      const Run run = living.runs[done + used];
+      Run& so_far = by_position[living.ways[done + used] & kNumberMask];
+      shifts[used] = end_of(so_far) - (run >> kCountBits);
+      __builtin_prefetch(shorter + (run >> kCountBits));
+      __builtin_prefetch(longer + end_of(so_far), 1);
+      so_far += run & kCountMask;
+      write_run(used << kNumberBits | run >> kCountBits, run & kCountMask, &sources[size]);
+      size += run & kCountMask;
+    }
+    for (const std::uint32_t source : std::span(sources).first(size)) {
+      const auto squares = squares_of(living.ways[done + (source >> kNumberBits)]);
+      TourBatch::Ending& made = longer[(source & kNumberMask) + shifts[source >> kNumberBits]];
+      made = shorter[source & kNumberMask];
+      std::memcpy(&made.squares[step], squares.data(), 2);
+    }
+    done += used;
+  }
+  return true;
+}
+
+// A few hundred at a time go all the way to the cut, and so stay in the cache. Until then, a beginning's
+// `first` is the run of links of the position that it has reached.
+bool WayGraph::grow(std::span<const TourBatch::Beginning> parents, std::size_t step, TourBatch& tours) {
   constexpr std::size_t kAtOnce = 128;
   std::array<std::uint32_t, kAtOnce + kCountMask + kNumberBurst> children;  // each a parent, above a link
   const Link* const links = links_.get();
-  const bool is_last = step + 2 == squares;
-  std::vector<TourBatch::Half>& longer = is_last ? grown_ : growing_[step / 2];
+  const bool is_last = tours.trunk.length + step + 2 == tours.cut;
+  std::vector<TourBatch::Beginning>& longer = is_last ? tours.beginnings : growing_[step / 2];
   while (!parents.empty()) {
     std::size_t size = 0;
     std::uint32_t used = 0;
     for (; used < parents.size() && size < kAtOnce; ++used) {
-      const Links own = parents[used].first;
+      const Run own = parents[used].first;
       write_run(used << kNumberBits | own >> kCountBits, own & kCountMask, &children[size]);
       size += own & kCountMask;
     }
     longer.resize((is_last ? longer.size() : 0) + size);
-    TourBatch::Half* made = &longer[longer.size() - size];
+    TourBatch::Beginning* made = longer.data() + longer.size() - size;
     for (const std::uint32_t child : std::span(children).first(size)) {
-      const Link link = links[child & (kMostWays - 1)];
-      __builtin_prefetch(&links[link.onward >> kCountBits]);
+      const Link link = links[child & kNumberMask];
+      if (!is_last) __builtin_prefetch(&links[link.onward >> kCountBits]);
       *made = parents[child >> kNumberBits];
-      made->first = link.onward;
+      made->first = is_last ? link.onward >> kCountBits : link.onward;
+      made->end = end_of(link.onward);
       std::memcpy(&made++->squares[step], link.squares.data(), 2);
     }
-    if (is_last ? longer.size() > most_halves_ : !grow(longer, step + 2, squares)) return false;
+    if (is_last ? longer.size() > most_halves_ : !grow(longer, step + 2, tours)) return false;
     parents = parents.subspan(used);
   }
   return true;

@@ -1,10 +1,10 @@
 // What the vector kernel remembers in order to list tours: each way, of two moves, from a merged position of
 // one layer to one of the next.
 //
-// Method: the ways are gone through backwards, a layer at a time. Those that lead to a tour are kept as
-// "links", and a position's links are put side by side. Then all paths grow forwards together, from the root
-// to a cut and from each different position at the cut to the end. No step waits for the one before it or
-// branches at random, as a descent through the graph would.
+// Method: the ways are gone through backwards, a layer at a time, and those that lead to no tour are dropped.
+// Down to a cut, a position's endings are those of the positions that it reaches, each with two more squares
+// in front. Above the cut its ways are kept side by side, as "links", along which all the beginnings then
+// grow together from the root. No step waits for the one before it, as a descent through the graph would.
 #pragma once
 
 #include <utility>
@@ -50,38 +50,54 @@ class WayGraph {
   bool list_tours(const Path& root, std::size_t tour_length, TourBatch& tours);
 
  private:
-  // A position's first link, above the number of its links. With none, it leads to no tour.
-  using Links = std::uint32_t;
+  // A position's links, or its endings: the first, above their number. With none, it leads to no tour.
+  using Run = std::uint32_t;
   static constexpr int kCountBits = 32 - kNumberBits;
-  static constexpr Links kCountMask = (1U << kCountBits) - 1;
+  static constexpr Run kCountMask = (1U << kCountBits) - 1;
+  static constexpr std::uint32_t kNumberMask = (1U << kNumberBits) - 1;
 
   struct Link {
-    Links onward;
+    Run onward;
     std::array<std::uint8_t, 2> squares;
   };
 
-  static constexpr std::size_t kMostWays = 1 << kNumberBits;
-  static constexpr std::size_t kMostHalves = 1 << 18;
+  struct LivingWays {
+    const std::uint32_t* ways;
+    const Run* runs;  // of the positions that they reach
+    std::size_t size;
+  };
 
-  Links link_living_ways();
-  bool extend(std::vector<TourBatch::Half>& halves, std::size_t squares);
-  bool grow(std::span<const TourBatch::Half> parents, std::size_t step, std::size_t squares);
+  static constexpr std::size_t kWidestLayer = 1 << kNumberBits;
+  static constexpr std::size_t kMostWays = 1 << 22;
+  static constexpr std::size_t kMostHalves = 1 << 19;
+
+  static std::uint32_t end_of(Run run) { return (run >> kCountBits) + (run & kCountMask); }
+  static std::array<std::uint8_t, 2> squares_of(std::uint32_t way) {
+    return {static_cast<std::uint8_t>(way >> kNumberBits & 63),
+            static_cast<std::uint8_t>(way >> (kNumberBits + 6))};
+  }
+
+  LivingWays keep_living(std::size_t layer);
+  bool place_runs(std::uint32_t& end, std::size_t room);
+  bool link(LivingWays living, std::uint32_t& link_count);
+  bool lengthen_endings(LivingWays living, std::size_t step, std::vector<TourBatch::Ending>& endings);
+  bool grow(std::span<const TourBatch::Beginning> parents, std::size_t step, TourBatch& tours);
 
   std::size_t most_ways_;
+  std::size_t most_in_a_layer_;
   std::size_t most_halves_;
   // These three cost no memory until they are used.
   std::unique_ptr<std::uint32_t[]> ways_{new std::uint32_t[most_ways_ + 1]};
   std::unique_ptr<std::uint32_t[]> arrivals_{new std::uint32_t[most_ways_ + 1]};
-  std::unique_ptr<Link[]> links_{new Link[most_ways_]};
+  std::unique_ptr<Link[]> links_{new Link[most_in_a_layer_]};
   std::size_t size_ = 0;
-  std::size_t link_count_ = 0;
   std::size_t widest_layer_ = 0;
   std::size_t room_ = 0;  // up to which the open layer may grow
   std::vector<std::size_t> layer_ends_;
-  std::vector<std::uint32_t> by_position_;
-  std::vector<std::uint32_t> by_later_position_;
-  std::array<std::vector<TourBatch::Half>, TourBatch::kHalfSquares / 2> growing_;  // by step
-  std::vector<TourBatch::Half> grown_;
+  std::vector<Run> by_position_;
+  std::vector<Run> onward_;  // by the positions of the layer after
+  std::vector<TourBatch::Ending> shorter_endings_;
+  std::array<std::vector<TourBatch::Beginning>, TourBatch::kHalfSquares / 2> growing_;  // by step
 };
 
 }  // namespace ktour

@@ -54,7 +54,7 @@ std::uint64_t WalkJob::run() {
   WalkOrders orders = orders_for(plan_.question, settings_);
   if (file_ != nullptr && file_->compression() == Compression::kNone)
     orders.encoding->compression = Compression::kNone;
-  if (file_ != nullptr) commons_.slots.emplace();
+  if (file_ != nullptr) commons_.slots.emplace(memory_.window_bytes, memory_.agents);
   const MakeWorker make_worker = [&] { return make_walk_worker(plan_, orders, commons_); };
   const std::uint64_t tasks =
       run_pool(*this, make_worker, memory_.agents, settings_.run.trace, *settings_.run.observer);

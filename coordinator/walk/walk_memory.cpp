@@ -10,7 +10,7 @@ constexpr std::uint64_t kMegabyte = 1 << 20;
 WalkMemory memory_with(const WalkSettings& settings, int agents, int halvings) {
   constexpr std::uint64_t kProbesAndUnits = 32 * kMegabyte;
   constexpr std::uint64_t kWindow = 64 * kMegabyte;
-  constexpr std::uint64_t kForEachHalf = 24 * kMegabyte;  // a batch's endings, spelled out or summed
+  constexpr std::uint64_t kForEachHalf = 48 * kMegabyte;  // a batch's endings, sieved or summed
   constexpr std::uint64_t kPieces = 3 * kMegabyte;        // on their way, and the compressor
   const KernelChoice kernel{settings.kernel, settings.needs_tours(), halvings};
   WalkMemory memory{agents, halvings, kernel.bytes() + static_cast<std::uint64_t>(kAgentBytes)};

@@ -164,7 +164,7 @@ TEST_F(Walk, ABatchOverItsBudgetIsCutFinerAndLosesNothing) {
   };
   const auto tours_in = [](const Harvest& harvest) {
     std::uint64_t tours = std::reduce(harvest.bins.begin(), harvest.bins.end());
-    for (const TourBatch::Half& beginning : harvest.tours.beginnings)
+    for (const TourBatch::Beginning& beginning : harvest.tours.beginnings)
       tours += beginning.end - beginning.first;
     return tours;
   };
@@ -197,7 +197,7 @@ TEST_F(Walk, TheVectorKernelGivesUpASubtreeThatIsTooWideAndStaysSound) {
     EXPECT_FALSE(kernel->search({path, tree.position_of(path)}, harvest));
     harvest.clear();
     ASSERT_TRUE(kernel->search({snake, tree.position_of(snake)}, harvest));
-    for (const TourBatch::Half& beginning : harvest.tours.beginnings) {
+    for (const TourBatch::Beginning& beginning : harvest.tours.beginnings) {
       for (std::size_t ending = beginning.first; ending < beginning.end; ++ending)
         ++harvest.bins[harvest.tours.ending(ending).back()];
     }
