@@ -133,24 +133,31 @@ std::vector<TaskPlace> TaskSource::plan_short_count() {
   constexpr double kWorkOfTheParts = 1.35;  // measured, as a multiple of the whole task's
   constexpr double kUnevenEnd = 0.05;       // of an agent's time
   if (writes_ || !split_.evened_out || workers_ < 2 || many_left() || !place_.last.empty()) return {};
-  std::multimap<double, TaskPlace, std::greater<>> by_size;
-  double work_left = 0;
-  // Measured: the larger a task, the more it merges.
-  const auto work_of = [](double positions) { return std::pow(positions, 0.85); };
-  const auto add = [&](std::vector<TaskPlace> tasks) {
+  using Sized = std::multimap<double, TaskPlace, std::greater<>>;
+  const auto probe = [&](std::vector<TaskPlace> tasks) {
     std::erase_if(tasks, [&](const TaskPlace& task) {
       return split_.pruned && dead_ends_.is_hopeless(tree_.position_of(task.last));
     });
-    if (tasks.empty()) return;
+    Sized sized;
+    if (tasks.empty()) return sized;
     std::vector<Path> prefixes(tasks.size());
     std::ranges::transform(tasks, prefixes.begin(), &TaskPlace::last);
     const std::vector<double> sizes = probe_subtrees(tree_, prefixes, largest_task_);
-    for (std::size_t i = 0; i < tasks.size(); ++i)
-      work_left += work_of(by_size.emplace(sizes[i], tasks[i])->first);
+    for (std::size_t i = 0; i < tasks.size(); ++i) sized.emplace(sizes[i], tasks[i]);
+    return sized;
   };
+  const auto sum_over = [](const Sized& tasks, auto of_size) {
+    double sum = 0;
+    for (const auto& [size, task] : tasks) sum += of_size(size);
+    return sum;
+  };
+  // Measured: the larger a task, the more it merges.
+  const auto work_of = [](double positions) { return std::pow(positions, 0.75); };
+
   std::vector<TaskPlace> units;
   for (; place_.unit < units_.size(); ++place_.unit) units.push_back({place_.unit, units_[place_.unit]});
-  add(units);
+  Sized by_size = probe(units);
+  double work_left = sum_over(by_size, work_of);
   const double negligible = std::max(kUnevenEnd * work_left / workers_, work_of(kWorthHandingOver));
 
   std::vector<TaskPlace> planned;
@@ -159,14 +166,24 @@ std::vector<TaskPlace> TaskSource::plan_short_count() {
     by_size.erase(by_size.begin());
     work_left -= work_of(size);
     const double most = std::max(work_left / (workers_ - kWorkOfTheParts), negligible);
+    const auto stays_whole = [&](double positions) {
+      return work_of(positions) <= most && positions <= largest_task_;
+    };
     const Position at = tree_.position_of(task.last);
-    if ((work_of(size) <= most && size <= largest_task_) || !several(at.left)) {
+    if (stays_whole(size) || !several(at.left)) {
       planned.push_back(task);
       continue;
     }
     std::vector<TaskPlace> children;
     for (const Vertex to : Each(tree_.moves(at))) children.emplace_back(task).last.push(to);
-    add(children);
+    Sized parts = probe(children);
+    // The parts give a second estimate. One alone is often out by half, and a needless split is dear.
+    if (!parts.empty() && stays_whole(sum_over(parts, std::identity()))) {
+      planned.push_back(task);
+      continue;
+    }
+    work_left += sum_over(parts, work_of);
+    by_size.merge(parts);
   }
   return planned;
 }
