@@ -25,7 +25,6 @@ class Count {
 
   // Why there is no tour, if that shows at once.
   const std::optional<std::string>& obstacle() const { return obstacle_; }
-  const MoveGraph& graph() const { return graph_; }
 
  private:
   double started_;

@@ -147,17 +147,6 @@ std::string engine_words(const SweepDetails& sweep) {
   return words;
 }
 
-Json slices_json(const std::vector<SliceSum>& slices) {
-  Json json = Json::array();
-  for (const SliceSum& slice : slices) {
-    json.push_back({{"subtotal", slice.subtotal},
-                    {"moves", slice.moves},
-                    {"times", slice.times},
-                    {"directed", slice.directed.str()}});
-  }
-  return json;
-}
-
 void add_details(Json& json, const SweepDetails& sweep) {
   json["passes"] = sweep.passes;
   json["work"] = sweep.work;

@@ -4,8 +4,8 @@
 
 namespace ktour {
 
-bool Journal::look_at(const std::string& folder, const Json& identity) {
-  return take(state_of_checkpoint(folder, identity));
+void Journal::look_at(const std::string& folder, const Json& identity) {
+  take(state_of_checkpoint(folder, identity));
 }
 
 bool Journal::open(const std::string& folder, const Json& identity) {
@@ -17,15 +17,10 @@ bool Journal::open(const std::string& folder, const Json& identity) {
 bool Journal::take(const Json& state) {
   if (state.is_null()) return false;
   sums_.assign(sums_.size(), 0);
-  named_.clear();
   // The parts of an engine have either names or sums in common.
   if (state.contains("sums")) add_sums(sums_, sums_from_json(state.at("sums")));
-  for (const Json& done : state.value("done", Json::array())) {
-    const SliceSum& sum =
-        named_.emplace_back(SliceSum{done.at("subtotal"), done.at("moves"), done.at("times"),
-                                     BigCount(done.at("directed").get<std::string>())});
-    sums_.at(sum.subtotal) += sum.directed;
-  }
+  named_ = slices_from_json(state.value("done", Json::array()));
+  for (const SliceSum& sum : named_) sums_.at(sum.subtotal) += sum.directed;
   todo_.assign(state.at("todo").begin(), state.at("todo").end());
   kept_ = state;
   for (const char* key : {"sums", "done", "todo"}) kept_.erase(key);
@@ -57,13 +52,7 @@ void Journal::save() {
   if (!checkpoint_) return;
   Json state = kept_;
   state["todo"] = todo_;
-  if (named_.empty()) state["sums"] = sums_json(sums_);
-  for (const SliceSum& sum : named_) {
-    state["done"].push_back({{"subtotal", sum.subtotal},
-                             {"moves", sum.moves},
-                             {"times", sum.times},
-                             {"directed", sum.directed.str()}});
-  }
+  state[named_.empty() ? "sums" : "done"] = named_.empty() ? sums_json(sums_) : slices_json(named_);
   checkpoint_->save(state);
 }
 

@@ -15,9 +15,10 @@ class Journal {
  public:
   Journal(std::size_t subtotals, std::vector<Part> todo) : sums_(subtotals), todo_(std::move(todo)) {}
 
-  // Takes up what a checkpoint holds, without locking or changing it. False if it holds nothing.
-  bool look_at(const std::string& folder, const Json& identity);
-  // The same, and from now on it is saved there. Throws InputError if the folder cannot be used.
+  // Takes up what a checkpoint holds, without locking or changing it.
+  void look_at(const std::string& folder, const Json& identity);
+  // The same, and from now on it is saved there. False if it held nothing. Throws InputError if the folder
+  // cannot be used.
   bool open(const std::string& folder, const Json& identity);
 
   const Sums& sums() const { return sums_; }

@@ -13,6 +13,26 @@ void add_sums(Sums& total, const Sums& part) {
   for (std::size_t i = 0; i < part.size(); ++i) total[i] += part[i];
 }
 
+Json slices_json(const std::vector<SliceSum>& slices) {
+  Json json = Json::array();
+  for (const SliceSum& slice : slices) {
+    json.push_back({{"subtotal", slice.subtotal},
+                    {"moves", slice.moves},
+                    {"times", slice.times},
+                    {"directed", slice.directed.str()}});
+  }
+  return json;
+}
+
+std::vector<SliceSum> slices_from_json(const Json& json) {
+  std::vector<SliceSum> slices;
+  for (const Json& slice : json) {
+    slices.push_back({slice.at("subtotal"), slice.at("moves"), slice.at("times"),
+                      BigCount(slice.at("directed").get<std::string>())});
+  }
+  return slices;
+}
+
 Json sums_json(const Sums& sums) {
   Json json = Json::array();
   for (const BigCount& sum : sums) json.push_back(sum.str());

@@ -84,9 +84,11 @@ struct SliceSum {
   std::size_t subtotal = 0;
   std::string moves;  // such as "b5=1 d5=0"
   std::uint64_t times = 1;
-  BigCount
-      directed;  // already `times` those of the slice itself, for the slices that symmetry makes equal to it
+  BigCount directed;  // of the slice, and of those that symmetry makes equal to it: `times` in all
 };
+
+Json slices_json(const std::vector<SliceSum>& slices);
+std::vector<SliceSum> slices_from_json(const Json& json);
 
 // Of any count by parts: the passes of the sweep, or the slices of the halves.
 struct SweepDetails {

@@ -70,7 +70,8 @@ class RowWriter {
 PackedLayer read_cells(std::span<const CellFile> cells, const LayerPart& part, PackedStore& store,
                        std::uint64_t& bytes_read);
 
-// A name's ending that no other process on any machine takes.
-std::string unfinished_suffix();
+// Part of a name that no other process on any machine takes.
+std::string unique_tag();
+inline std::string unfinished_suffix() { return "." + unique_tag() + ".partial"; }
 
 }  // namespace ktour

@@ -4,8 +4,8 @@
 #include <sys/file.h>
 
 #include <bit>
-#include <random>
 
+#include "agent/layers/stored/cell_file.hpp"
 #include "common/system/log.hpp"
 #include "common/system/text.hpp"
 
@@ -16,11 +16,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view kPassingPrefix = "ktour-passing-";
-
-std::string fresh_name(std::string_view prefix) {
-  std::random_device random;
-  return fmt::format("{}{:08x}{:08x}", prefix, random(), random());
-}
 
 void remove_tree(const fs::path& path) {
   std::error_code already_gone;
@@ -108,13 +103,13 @@ OwnScratch::OwnScratch(Journal& journal, const StagePlan& plan, const CountSetti
     discard_kept_tiles(journal, settings);
   const bool resumes = !journal.kept("tiles").is_null();
   if (journal.checkpoint() != nullptr && !resumes) {
-    const std::string name = fresh_name("ktour-tiles-");
+    const std::string name = "ktour-tiles-" + unique_tag();
     journal.keep("tiles", {{"folder", name}, {"terms", terms_json(plan.terms)}, {"plan", plan.checksum}},
                  name);
   }
   path_ = home / (journal.checkpoint() != nullptr
                       ? fs::path(journal.kept("tiles").at("folder").get<std::string>()).filename()
-                      : fs::path(fresh_name(kPassingPrefix)));
+                      : fs::path(std::string(kPassingPrefix) + unique_tag()));
   std::error_code error;
   const bool is_new = fs::create_directory(path_, error);
   if (error)

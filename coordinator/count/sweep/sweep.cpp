@@ -109,16 +109,19 @@ std::vector<PartCounter::Hands> Sweep::deal(std::optional<std::uint32_t> shards)
   return {hands};
 }
 
-CostedPass Sweep::costed(const Part& part) {
-  const auto [known, is_new] = known_costs_.try_emplace(json_line(part));
-  planner_.allow_effort(UINT64_MAX / 2);
-  if (is_new) known->second = planner_.plan(pass_of(part)).cost;
-  return {pass_of(part), known->second};
+std::vector<CostedPass> Sweep::passes_to_go(const Journal& journal) {
+  std::vector<CostedPass> passes;
+  for (const Part& part : journal.todo()) {
+    const auto [known, is_new] = known_costs_.try_emplace(json_line(part));
+    planner_.allow_effort(UINT64_MAX / 2);
+    if (is_new) known->second = planner_.plan(pass_of(part)).cost;
+    passes.push_back({pass_of(part), known->second});
+  }
+  return passes;
 }
 
 std::optional<Forecast> Sweep::fit(const Journal& journal, const CountSettings& settings) {
-  std::vector<CostedPass> passes;
-  for (const Part& part : journal.todo()) passes.push_back(costed(part));
+  const std::vector<CostedPass> passes = passes_to_go(journal);
   CountSettings own = settings;
   own.run.workers = workers_ = agents_for(passes, settings);
   Forecast forecast{std::string(SweepMethod::kEngine), workers_};
@@ -143,8 +146,7 @@ std::optional<Forecast> Sweep::fit(const Journal& journal, const CountSettings& 
 }
 
 std::optional<Forecast> Sweep::would_fit(const Journal& journal, const CountSettings& settings) {
-  std::vector<CostedPass> passes;
-  for (const Part& part : journal.todo()) passes.push_back(costed(part));
+  const std::vector<CostedPass> passes = passes_to_go(journal);
   CountSettings own = settings;
   own.run.workers = agents_for(passes, settings);
   const auto fits = [&](const CostedPass& pass) { return is_expected_to_fit(pass, planner_, own); };

@@ -25,7 +25,7 @@ class Sweep final : public PartCounter {
   void count(Journal& journal, Meter& meter, const CountSettings& settings) override;
 
  private:
-  CostedPass costed(const Part& part);
+  std::vector<CostedPass> passes_to_go(const Journal& journal);
 
   Subtotals subtotals_;
   PassPlanner planner_;
