@@ -26,8 +26,6 @@ function(ktour_take_folder target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wno-sign-conversion
                          -Wno-missing-field-initializers -fno-semantic-interposition
                          $<$<BOOL:${KTOUR_WERROR}>:-Werror>)
-  target_compile_options(${target} PRIVATE
-                         "$<$<CONFIG:Sanitize>:-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/unsanitized.txt>")
   # GCC 12 reports overlaps that cannot happen inside std::string (GCC bug 105329).
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   # GCC spends a tenth of its time on collecting garbage, unless it may keep this many kilobytes.
