@@ -47,8 +47,9 @@ class RowCutter {
   // Throws LimitError if lists nest too deep.
   void add_line(const Tokens& tokens);
 
-  // Both are for the next row.
+  // These are for the next row.
   void widen_gap(Gap gap);
+  void close_gap() { gap_ = kNextLine; }
   void set_label(std::string label) { label_ = std::move(label); }
 
   std::deque<Row>& rows() { return rows_; }

@@ -15,6 +15,12 @@ bool is_stepless(const Token& token) { return token.is_cell() && !is_step(token)
 
 std::size_t widest_of(RowSpan rows) { return std::ranges::max(rows, {}, &Row::cell_count).cell_count(); }
 
+std::size_t cells_of(RowSpan rows) {
+  std::size_t cells = 0;
+  for (const Row& row : rows) cells += row.cell_count();
+  return cells;
+}
+
 // Whether every row has as many cells, and each of them has a number of its own or is a '#'.
 bool is_solid(RowSpan rows) {
   std::ptrdiff_t stepless = 0;
@@ -27,6 +33,11 @@ bool is_solid(RowSpan rows) {
                });
   }
   return stepless <= (has_zero ? 1 : 0);
+}
+
+InputError caption_or_row(LineNumber line) {
+  return two_readings(fmt::format("line {}", line), {"a caption", "begin it with //"},
+                      {"a row of the grid", "mark its holes with #"});
 }
 
 bool is_in_order_among(const std::vector<int>& some, const std::vector<int>& all) {
@@ -72,14 +83,27 @@ Rows GridFinder::next(const Board* earlier) {
     Block block = block_at(0);
     used_ = block.end;
     if (const auto role = other_role(block, earlier)) {
-      if (!role->empty()) rows_.pass_over(block.whole.front(), *role);
+      if (!role->empty()) pass_over(block.whole.front(), *role);
       continue;
     }
-    for (const Row& caption : block.captions) rows_.pass_over(caption, "a caption");
+    for (const Row& caption : block.captions) pass_over(caption, "a caption");
+    label_of_rows_ = block.rows.front().label;
+    expect_labels_to_differ();
     previous_ = StepCensus(block.rows).numbers;
     return std::move(block.rows);
   }
   return {};
+}
+
+void GridFinder::pass_over(const Row& row, std::string_view role) {
+  if (role == "a caption") caption_ = {row.line(), row.label};
+  expect_labels_to_differ();
+  rows_.pass_over(row, role);
+}
+
+// A line that is labelled as a grid's rows are may be one of them, however little it holds.
+void GridFinder::expect_labels_to_differ() const {
+  if (!label_of_rows_.empty() && label_of_rows_ == caption_.second) throw caption_or_row(caption_.first);
 }
 
 // A chunk is rows with even gaps, whose numbers do not come again.
@@ -155,6 +179,11 @@ GridFinder::Block GridFinder::block_at(std::size_t first) {
     const StepCensus other(more);
     Rows both = block.rows;
     both.insert(both.end(), more.begin(), more.end());
+    // What passed for labels or captions in a part may be steps of the whole.
+    Rows untrimmed = block.whole;
+    untrimmed.insert(untrimmed.end(), more.begin(), more.end());
+    const bool is_whole = StepCensus(untrimmed).misfits == 0;
+    if (is_whole) both = untrimmed;
     const StepCensus together(both);
     const bool is_count =
         more.size() == 1 && is_caption(next) && own.misfits == 0 && !options_.expects_holes();
@@ -163,7 +192,8 @@ GridFinder::Block GridFinder::block_at(std::size_t first) {
       break;
     block.end = end;
     block.rows = std::move(both);
-    block.whole.insert(block.whole.end(), more.begin(), more.end());
+    block.whole = std::move(untrimmed);
+    if (is_whole) block.captions.clear();
   }
   return block;
 }
@@ -191,7 +221,8 @@ void GridFinder::trim(Block& block) const {
       const RowSpan inner = RowSpan(rows).subspan(top, end - top);
       for (const Labels labels : possible_labels(inner)) {
         Rows left = labels.take_off(inner);
-        if (labels.any() && !labels.meet() && widest_of(left) == 0) continue;
+        if (labels.any() && !labels.meet() && cells_of(left) < std::min<std::size_t>(left.size(), 2))
+          continue;
         const auto has_word = [](const Row& row) { return row.count(Token::kWord) > 0; };
         const int sides = labels.above + labels.below + labels.left + labels.right;
         const StepCensus census(left);
@@ -227,12 +258,10 @@ std::optional<std::string_view> GridFinder::other_role(const Block& block, const
   const LineNumber line = rows.front().line();
   const bool is_last = rows_.peek(block.end) == nullptr;
   const std::size_t earlier_steps = earlier != nullptr ? earlier->usable_count() : 0;
-  std::size_t cells = 0;
+  const std::size_t cells = cells_of(rows);
   std::size_t holes = 0;
-  for (const Row& row : rows) {
-    cells += row.cell_count();
+  for (const Row& row : rows)
     holes += static_cast<std::size_t>(std::ranges::count_if(row.tokens, is_hole_mark));
-  }
   if (std::ranges::all_of(rows, [](const Row& row) { return row.count(Token::kNumber) == 0; })) return "";
   if (std::ranges::all_of(rows, is_axis) &&
       !(is_one_row_board(earlier) && (is_last || end_of_chunk(block.end) == block.end + 1)) &&
@@ -244,6 +273,8 @@ std::optional<std::string_view> GridFinder::other_role(const Block& block, const
                               : earlier_steps == 1;
     if (cells == holes + 1 && (is_alone || rows[0].bracket != '\0' || (holes > 0 && rows.size() > 1)))
       return std::nullopt;
+    if (cells == 1 && steps == 0 && options_.expects_holes() && rows[0].label.empty())
+      throw caption_or_row(line);
     return cells > 2 ? "an empty board" : "a caption";
   }
   const bool is_part_of_earlier = steps > 1 && census.repeats == 0 &&
@@ -274,9 +305,7 @@ std::optional<std::string_view> GridFinder::other_role(const Block& block, const
   for (const Row& caption : block.captions) {
     const bool could_be_a_row = caption.label.empty() && caption.count(Token::kWord) == 0 &&
                                 !states_size(caption, rows.size(), widest_of(rows));
-    if (could_be_a_row && (options_.expects_holes() || !solid))
-      throw two_readings(fmt::format("line {}", caption.line()), {"a caption", "begin it with //"},
-                         {"a row of the grid", "mark its holes with #"});
+    if (could_be_a_row && (options_.expects_holes() || !solid)) throw caption_or_row(caption.line());
   }
   const bool like_earlier =
       earlier != nullptr && solid && std::ssize(rows) == earlier->rows() && cells == earlier->cell_count();

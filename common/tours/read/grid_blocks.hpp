@@ -43,6 +43,8 @@ class GridFinder {
     Rows captions;
   };
 
+  void pass_over(const Row& row, std::string_view role);
+  void expect_labels_to_differ() const;
   std::size_t end_of_chunk(std::size_t first);
   Rows copy(std::size_t first, std::size_t end);
   Block block_at(std::size_t first);
@@ -55,7 +57,9 @@ class GridFinder {
   const ReadOptions& options_;
   bool steps_sideways_;  // so a tour may run 1 2 3 along a row
   std::size_t used_ = 0;
-  std::vector<int> previous_;  // the numbers of the latest grid
+  std::vector<int> previous_;                   // the numbers of the latest grid
+  std::string label_of_rows_;                   // likewise
+  std::pair<LineNumber, std::string> caption_;  // the latest, with its label
 };
 
 // Whether it is '#', which is always a hole.

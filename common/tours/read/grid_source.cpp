@@ -72,9 +72,8 @@ class GridSource : public TourSource {
       return true;
     }
     rows_ = finder_.next(tours_ > 0 ? &*board_ : nullptr);
-    if (!rows_.empty())
-      labels_each_row_ = rows_.back().line() > rows_.front().line() && !rows_.back().label.empty();
-    if (labels_each_row_) queue_->take_bare_labels_for_rows();
+    if (!rows_.empty()) is_one_line_ = rows_.size() > 1 && rows_.back().line() == rows_.front().line();
+    if (!is_one_line_) queue_->take_bare_labels_for_rows();
     queue_->expect_no_empty_record(rows_.empty() ? RowQueue::kEnd : rows_.front().line());
     if (rows_.empty() && tours_ == 0)
       throw InputError("it has no tour: none of its numbers are a grid of steps 1, 2, 3, ...");
@@ -276,9 +275,9 @@ class GridSource : public TourSource {
   // Steps count from 0 if there is one 0, and it can be the start. Otherwise a 0 is no step.
   bool counts_from_zero(const Board& stated) const {
     const auto squares = numbered_squares(table_, 0);
-    if (squares.count(0) != 1 || squares.contains(static_cast<int>(squares.size())) ||
-        !stated.is_usable(squares.begin()->second))
-      return false;
+    if (squares.count(0) != 1 || squares.contains(static_cast<int>(squares.size()))) return false;
+    // On a hole it is that hole's sign, unless the other holes have another.
+    if (!stated.is_usable(squares.begin()->second)) return stated.holes().size() > 1;
     const auto is_other_sign = [&](const Token* cell) {
       return !has_number(cell, 0) && (options_.holes_shown || cell == nullptr || !is_hole_mark(*cell));
     };
@@ -379,8 +378,8 @@ class GridSource : public TourSource {
   std::optional<Board> given_;
   Rows rows_;  // of the latest grid; none for a plain one
   Table table_;
-  bool is_guessed_ = false;  // no layout fits
-  bool labels_each_row_ = false;
+  bool is_guessed_ = false;   // no layout fits
+  bool is_one_line_ = false;  // the latest grid, so that a label stands for a whole one
   int origin_ = 1;
   std::uint64_t tours_ = 0;
 };

@@ -100,6 +100,10 @@ class ListSource : public TourSource {
     };
     if (taken_.empty() || (is_as_written_ && is_tour(tour.cells))) return;
 
+    // On a board of few squares, a list of them is no longer than a row of its grid with the labels.
+    if (notation_.form == TourForm::kNumbers && !options_.form &&
+        board_->usable_count() <= board_->cols() + 2U && board_->rows() > 1)
+      refuse({"a row of a grid", "give --form grid"});
     if (const auto own = own_tour(0, notation_)) {
       if (*own != *board_ && (own->usable_count() > 1 || tours_ == 1))
         refuse({"a tour of another board", "give each board's lists in a file of their own"});

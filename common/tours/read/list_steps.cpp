@@ -54,12 +54,28 @@ bool has_only_steps(const Row& row) {
   const auto list = row.count(Token::kNumber) > 4
                         ? std::ranges::find(row.tokens, Token::kNumber, &Token::kind)
                         : row.tokens.begin();
+  const auto are_marks = [](const Token& a, const Token& b) {
+    return a.is(Token::kMark) && b.is(Token::kMark);
+  };
+  if (std::adjacent_find(list, row.tokens.end(), are_marks) != row.tokens.end()) return false;
   return row.count(Token::kName) == 0 && std::none_of(list, row.tokens.end(), [&](const Token& token) {
            const bool in_pair =
                row.bracket != '\0' || row.count(Token::kNumber) > 2;  // (3 . 4), or 0,0 - 2,1
            return token.is_cell() && !token.is(Token::kNumber) &&
                   (!in_pair || (token.text != "." && token.text != "-"));
          });
+}
+
+// Whether the pairs are rather the rows of a sparse grid: a label that counts on, and a step of its own.
+bool are_labelled_steps(const WrittenSteps& steps) {
+  std::set<int> seconds;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (!seconds.insert(steps[i].at.col).second ||
+        (i > 0 && (steps[i].line == steps[i - 1].line ||
+                   std::abs(steps[i].at.row - steps[0].at.row) != static_cast<int>(i))))
+      return false;
+  }
+  return true;
 }
 
 // Beside names, only numbers that count on have a role, as in "1. a1 b3 2. c5 d3".
@@ -103,8 +119,14 @@ bool ListGrammar::read(const Row& row, WrittenSteps& steps) const {
   } else {
     Numbers pairs = std::exchange(numbers, {});
     const auto is_delimiter = [](const Token& token) { return token.is(Token::kDelimiter); };
-    // Three numbers with empty fields between them are rather a row of a sparse grid.
-    if (step_column && pairs.size() == 3 && std::count_if(pairs[0], pairs[2], is_delimiter) <= 2) {
+    // Three numbers are rather a row of a sparse grid if empty fields part them, or a label's bar parts the
+    // pair.
+    const auto is_table_row = [&] {
+      return std::count_if(pairs[0], pairs[2], is_delimiter) <= 2 &&
+             (step_column == 0 || std::none_of(pairs[0], pairs[1], std::mem_fn(&Token::is_bar)) ||
+              std::any_of(pairs[1], pairs[2], is_delimiter));
+    };
+    if (step_column && pairs.size() == 3 && is_table_row()) {
       numbers = {pairs[*step_column]};
       pairs.erase(pairs.begin() + *step_column);
     }
@@ -146,7 +168,8 @@ std::optional<ListGrammar> pair_grammar(RowQueue& rows, std::size_t first) {
         repeats && column &&
         ((steps[1].number == *steps[0].number + 1 && steps[2].number == *steps[0].number + 2) ||
          2 * *all.rbegin() <= std::ssize(step_numbers));
-    if (column ? counts : repeats || (says_so && !steps.empty())) return grammar;
+    if (column ? counts : (repeats && !are_labelled_steps(steps)) || (says_so && !steps.empty()))
+      return grammar;
   }
   return std::nullopt;
 }

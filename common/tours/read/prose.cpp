@@ -215,7 +215,9 @@ SortedLine sort_line(Tokens tokens, bool in_list) {
     line.data = std::move(tokens);
   } else {
     line.label.clear();
-    line.is_bare_label = end_of_numbered_label(tokens) == tokens.size();
+    const std::size_t label_end = end_of_numbered_label(tokens);
+    line.is_bare_label = label_end > 0 && count_of(TokenSpan(tokens).subspan(label_end), Token::kDelimiter) ==
+                                              tokens.size() - label_end;
     RunSorter(tokens, in_list, line).run();
   }
   return line;

@@ -20,7 +20,7 @@ struct SortedLine {
   std::string label;  // the words before the data: "tour from"
   bool has_prose = false;
   bool is_interrupted = false;  // words stand amid the data
-  bool is_bare_label = false;   // "Tour 2:" and no more
+  bool is_bare_label = false;   // "Tour 2:" and at most empty fields
   Tokens prose;                 // the names and numbers that are passed over
 };
 

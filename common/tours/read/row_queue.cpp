@@ -74,7 +74,9 @@ void RowQueue::scan_line() {
 }
 
 void RowQueue::confirm_bare_label() {
-  if (maybe_bare_ > 0) bare_labels_.push_back(std::exchange(maybe_bare_, 0));
+  if (maybe_bare_ == 0) return;
+  bare_labels_.push_back(std::exchange(maybe_bare_, 0));
+  cutter_.close_gap();  // it was no title
 }
 
 void RowQueue::expect_no_empty_record(LineNumber before) {

@@ -222,6 +222,28 @@ TEST(Reader, ABareLabelIsABlankRowOfAGridButAnEmptyRecordOfAList) {
   EXPECT_EQ(verdict_on("Tour 1: " + grid + "Tour 2:\n", {}).first, 1);
 }
 
+TEST(Reader, TakesNoStepOfASparseGridForALabelACaptionOrAPair) {
+  const ReadOptions shown{.holes_shown = true};
+  using Verdict = std::pair<int, std::string>;
+  const std::vector<std::pair<std::string, std::string>> grids{
+      {"6 |        1  4\n5 |  2  5\n4 |        3  6\n3 |  8 11\n2 |        7 10\n1 | 12  9\n", "12"},
+      {"7 | 11  8  -  -\n6 |  -  - 12  9\n5 |  7 10  -  -\n4 |  -  -  6 13\n3 |  5  2  -  -\n2 |  -  -  4  "
+       "1\n"
+       "1 |  3  0  -  -\n",
+       "14"},
+      {"Row 4: ;3;;;\nRow 3: ;;;;\nRow 2: 2;;;;0\nRow 1: ;;1;;\n", "4"},
+      {"12          10\n      11\n   13           9\n\n    1        8  5\n       3  6\n 2           4  7\n",
+       "13"}};
+  for (const auto& [text, squares] : grids) {
+    const Verdict verdict = verdict_on(text, shown);
+    EXPECT_TRUE(verdict.first == 2 || verdict == Verdict(0, squares)) << verdict.second << '\n' << text;
+  }
+  EXPECT_EQ(verdict_on(",2,\n,,\n1,,\n,,\n,0,\n", shown).first, 2);
+  // The 0 has changed places with a hole.
+  const ReadOptions holes{.holes = parse_holes("a2,b2,c2,b1,c1,a3,c3")};
+  EXPECT_EQ(verdict_on("# 2 #\n# 0 #\n1 # #\n", holes).first, 1);
+}
+
 TEST(Reader, TellsAGridThatGoesOnFromAnotherBoard) {
   const std::string grid = "3 6 9 12\n8 11 2 5\n1 4 7 10\n";
   EXPECT_EQ(verdict_on("[[1]]\nLarger:\n" + grid, {.several_boards = true}).first, 0);
