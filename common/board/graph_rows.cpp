@@ -69,7 +69,8 @@ std::vector<GraphRow> cut_rows(std::span<const GraphLine> lines, Grain grain, bo
   Tokens tokens;
   for (const GraphLine& line : lines) {
     lex_edge(line, grain, tokens);
-    if (!is_rule(tokens)) cutter.add_line(tokens);
+    const bool has_quotes = line.text.find('"') != std::string_view::npos;  // which no border has
+    if (has_quotes || !is_rule(tokens)) cutter.add_line(tokens);
     for (; !cutter.rows().empty(); cutter.rows().pop_front())
       add_row(std::move(cutter.rows().front()), with_owners, rows);
     NamedGraph::check_size(0, rows.size() / 3);

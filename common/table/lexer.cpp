@@ -79,6 +79,7 @@ class Lexer {
   void add(Token::Kind kind, std::size_t end, Square at = {}) {
     tokens_.push_back({line_.substr(at_, end - at_), number_, column_, 0, at, kind});
     pass(end);
+    column_ = std::max(column_, tokens_.back().column + 1);  // even bytes that are no character take room
     tokens_.back().width = column_ - tokens_.back().column;
   }
 

@@ -95,6 +95,8 @@ TEST(GraphFile, EveryFormGivesTheSameGraph) {
 }
 
 TEST(GraphFile, VerticesKeepTheirNames) {
+  EXPECT_EQ(parse_graph("\"a\",\":\"\n\":\",\"║\"\n\"a\",\"b\"\n").cell_count(),
+            4U);  // the second line is no border
   using ::testing::ElementsAre;
   EXPECT_THAT(parse_graph("10 9\n9 -1\n").graph()->names(), ElementsAre("-1", "9", "10"));
   EXPECT_THAT(parse_graph("10 9\n9 b\nb Zürich\n").graph()->names(), ElementsAre("10", "9", "Zürich", "b"));

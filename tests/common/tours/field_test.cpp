@@ -7,6 +7,7 @@
 #include "common/board/mask.hpp"
 #include "common/system/errors.hpp"
 #include "common/system/text.hpp"
+#include "common/table/lexer.hpp"
 #include "common/tours/read/clues.hpp"
 #include "tests/support/process.hpp"
 
@@ -109,6 +110,14 @@ TEST(Mask, TakesNothingAroundThePictureForARow) {
                 HasSubstr(words))
         << text;
   }
+}
+
+TEST(Lexer, GivesEveryTokenAColumnOfItsOwn) {
+  table::Tokens tokens;
+  table::lex("\xb5 1", 1, table::Grain::kValues, tokens);
+  ASSERT_EQ(tokens.size(), 2U);
+  EXPECT_EQ(tokens[0].width, 1);
+  EXPECT_EQ(tokens[1].column, 2);
 }
 
 TEST(Clues, AreNeverTakenForLabels) {
