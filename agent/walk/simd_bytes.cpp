@@ -117,13 +117,25 @@ void spell_lines(const TwoLetterNames& given, const TourBatch& batch, std::span<
 
 void add_rows(const ByteChunk* table, std::size_t width, std::span<const std::uint16_t> rows,
               const ByteChunk* start, ByteChunk* sum) {
-  const hn::CappedTag<std::uint8_t, sizeof(ByteChunk)> tag;
-  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(table);
-  const std::size_t row_bytes = width * sizeof(ByteChunk);
-  for (std::size_t i = 0; i < row_bytes; i += hn::Lanes(tag)) {
-    auto total = hn::Load(tag, reinterpret_cast<const std::uint8_t*>(start) + i);
-    for (const std::size_t row : rows) total = total + hn::Load(tag, bytes + row * row_bytes + i);
-    hn::Store(total, tag, reinterpret_cast<std::uint8_t*>(sum) + i);
+  // Three vectors at a time share the cost of finding a row.
+  constexpr std::size_t kThird = sizeof(ByteChunk) / 3;
+  const hn::CappedTag<std::uint8_t, kThird> tag;
+  for (std::size_t chunk = 0; chunk < width; ++chunk) {
+    for (std::size_t i = 0; i < kThird; i += hn::Lanes(tag)) {
+      const std::uint8_t* from = &start[chunk].bytes[i];
+      auto low = hn::Load(tag, from);
+      auto middle = hn::Load(tag, from + kThird);
+      auto high = hn::Load(tag, from + 2 * kThird);
+      for (const std::size_t row : rows) {
+        from = &table[row * width + chunk].bytes[i];
+        low = low + hn::Load(tag, from);
+        middle = middle + hn::Load(tag, from + kThird);
+        high = high + hn::Load(tag, from + 2 * kThird);
+      }
+      hn::Store(low, tag, &sum[chunk].bytes[i]);
+      hn::Store(middle, tag, &sum[chunk].bytes[i + kThird]);
+      hn::Store(high, tag, &sum[chunk].bytes[i + 2 * kThird]);
+    }
   }
 }
 

@@ -16,7 +16,7 @@ void spell_two_letter_names(const TwoLetterNames& names, const TourBatch& batch,
 
 // Sets `sum` to `start` plus the chosen rows of a table, byte by byte. All are `width` chunks long.
 struct alignas(64) ByteChunk {
-  std::array<std::uint8_t, 64> bytes;
+  std::array<std::uint8_t, 192> bytes;  // enough for the knight's moves on 8x8
 };
 void add_byte_rows(const ByteChunk* table, std::size_t width, std::span<const std::uint16_t> rows,
                    const ByteChunk* start, ByteChunk* sum);
