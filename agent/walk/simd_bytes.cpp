@@ -11,31 +11,6 @@ namespace ktour::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A shuffle looks a byte up among 16, so a letter is one of four shuffles.
-HWY_INLINE std::uint8_t* spell_squares(const TwoLetterNames& names, std::span<const std::uint8_t> squares,
-                                       std::uint8_t* text) {
-  const hn::CappedTag<std::uint8_t, TourBatch::kHalfSquares> tag;
-  for (std::size_t i = 0; i < squares.size(); i += hn::Lanes(tag)) {
-    const auto these = hn::LoadU(tag, squares.data() + i);
-    const auto letters = [&](const std::uint8_t* table) HWY_ATTR {
-#if HWY_TARGET == HWY_SCALAR
-      return hn::Set(tag, table[hn::GetLane(these)]);
-#else
-      const auto quarter = [&](std::size_t first) HWY_ATTR {
-        return hn::TableLookupBytes(hn::LoadDup128(tag, table + first), these & hn::Set(tag, 15));
-      };
-      const auto odd = hn::TestBit(these, hn::Set(tag, 16));
-      return hn::IfThenElse(hn::TestBit(these, hn::Set(tag, 32)),
-                            hn::IfThenElse(odd, quarter(48), quarter(32)),
-                            hn::IfThenElse(odd, quarter(16), quarter(0)));
-#endif
-    };
-    hn::StoreInterleaved3(letters(names[0].data()), letters(names[1].data()), hn::Set(tag, ' '), tag,
-                          text + 3 * i);
-  }
-  return text + 3 * squares.size();
-}
-
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
 // Here one shuffle can take a byte from anywhere in a vector. So the two halves go side by side in one, a
 // shuffle puts each square where its two letters belong, and another looks the letters up.
@@ -93,25 +68,56 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
   }
 }
 #else
-void spell_lines(const TwoLetterNames& given, const TourBatch& batch, std::span<const TourRef> tours,
+// The tours are first laid end to end, so that one loop of full vectors spells them all.
+void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<const TourRef> tours,
                  char* lines) {
-  // Copies stay in registers, whatever is stored.
-  alignas(16) const TwoLetterNames names = given;
+  assert(tours.size() <= BatchCursor::kMostTours);
+  HWY_ALIGN std::uint8_t squares[(BatchCursor::kMostTours + 1) * kMostWalkSquares];
+  const Path trunk = batch.trunk;  // copies stay in registers, whatever is stored
   const TourBatch::Beginning* const beginnings = batch.beginnings.data();
   const TourBatch::Ending* const endings = batch.endings.data();
-  const std::size_t trunk_bytes = std::size_t{3} * batch.trunk.length;
-  const std::size_t beginning_size = batch.cut - batch.trunk.length;
-  const std::size_t ending_size = batch.length - batch.cut;
-  std::uint8_t trunk[kLineOverrun];
-  spell_squares(names, batch.trunk.view(), trunk);
-  auto* text = reinterpret_cast<std::uint8_t*>(lines);
+  const std::size_t cut = batch.cut;
+  const std::size_t length = batch.length;
+  const hn::CappedTag<std::uint8_t, TourBatch::kHalfSquares> tag;
+  const auto copy_half = [&](const std::uint8_t* from, std::uint8_t* to) HWY_ATTR {
+    for (std::size_t i = 0; i < TourBatch::kHalfSquares; i += hn::Lanes(tag))
+      hn::StoreU(hn::LoadU(tag, from + i), tag, to + i);
+  };
+  std::size_t size = 0;
   for (const TourRef tour : tours) {
-    for (std::size_t i = 0; i < trunk_bytes; i += 32) hwy::CopyBytes<32>(trunk + i, text + i);
-    text =
-        spell_squares(names, {beginnings[tour.beginning].squares.data(), beginning_size}, text + trunk_bytes);
-    text = spell_squares(names, {endings[tour.ending].squares.data(), ending_size}, text);
-    text[-1] = '\n';
+    copy_half(trunk.steps.data(), squares + size);
+    if (trunk.length > TourBatch::kHalfSquares)
+      copy_half(&trunk.steps[TourBatch::kHalfSquares], squares + size + TourBatch::kHalfSquares);
+    copy_half(beginnings[tour.beginning].squares.data(), squares + size + trunk.length);
+    copy_half(endings[tour.ending].squares.data(), squares + size + cut);
+    size += length;
   }
+
+  // A shuffle looks a byte up among 16, and gives 0 for a negative one. So a letter is the xor of four
+  // shuffles, if each 16 letters of the table are first xored with the 16 before them.
+  HWY_ALIGN TwoLetterNames changes = names;
+  for (std::size_t letter = 0; letter < names.size(); ++letter) {
+    for (std::size_t v = 16; v < kMostWalkSquares; ++v) changes[letter][v] ^= names[letter][v - 16];
+  }
+  auto* const text = reinterpret_cast<std::uint8_t*>(lines);
+  for (std::size_t i = 0; i < size; i += hn::Lanes(tag)) {
+    const auto these = hn::Load(tag, squares + i);
+    const auto letters = [&](std::size_t letter) HWY_ATTR {
+#if HWY_TARGET == HWY_SCALAR
+      return hn::Set(tag, names[letter][hn::GetLane(these)]);
+#else
+      auto found = hn::Zero(tag);
+      auto place = these;
+      for (std::size_t first = 0; first < kMostWalkSquares; first += 16, place = place - hn::Set(tag, 16)) {
+        const auto sixteen = hn::LoadDup128(tag, &changes[letter][first]);
+        found = found ^ hn::TableLookupBytesOr0(sixteen, HWY_ARCH_X86 ? place : place & hn::Set(tag, 0x8f));
+      }
+      return found;
+#endif
+    };
+    hn::StoreInterleaved3(letters(0), letters(1), hn::Set(tag, ' '), tag, text + 3 * i);
+  }
+  for (std::size_t end = length; end <= size; end += length) text[3 * end - 1] = '\n';
 }
 #endif
 
