@@ -127,8 +127,8 @@ bool TaskSource::take_or_split() {
   return true;
 }
 
-// Longest task first, after Graham. A split loses merges, so a task is split only if it would run longer than
-// the agents would need for its parts and all the tasks after it.
+// Longest task first, after Graham. A split loses merges, so a task is split only if it would end clearly
+// later than all agents could, were its parts and the tasks after it shared evenly.
 std::vector<TaskPlace> TaskSource::plan_short_count() {
   constexpr double kWorkOfTheParts = 1.35;  // measured, as a multiple of the whole task's
   constexpr double kUnevenEnd = 0.05;       // of an agent's time
@@ -161,17 +161,24 @@ std::vector<TaskPlace> TaskSource::plan_short_count() {
   const double negligible = std::max(kUnevenEnd * work_left / workers_, work_of(kWorthHandingOver));
 
   std::vector<TaskPlace> planned;
+  std::vector<double> busy_until(static_cast<std::size_t>(workers_));
   while (!by_size.empty()) {
     const auto [size, task] = *by_size.begin();
     by_size.erase(by_size.begin());
     work_left -= work_of(size);
-    const double most = std::max(work_left / (workers_ - kWorkOfTheParts), negligible);
+    double& start = *std::ranges::min_element(busy_until);
+    const double others = std::reduce(busy_until.begin(), busy_until.end(), work_left - start * workers_);
+    const double most = (others + negligible * workers_) / (workers_ - kWorkOfTheParts);
+    const auto keep = [&](const TaskPlace& whole, double positions) {
+      planned.push_back(whole);
+      start += work_of(positions);
+    };
     const auto stays_whole = [&](double positions) {
       return work_of(positions) <= most && positions <= largest_task_;
     };
     const Position at = tree_.position_of(task.last);
     if (stays_whole(size) || !several(at.left)) {
-      planned.push_back(task);
+      keep(task, size);
       continue;
     }
     std::vector<TaskPlace> children;
@@ -179,7 +186,7 @@ std::vector<TaskPlace> TaskSource::plan_short_count() {
     Sized parts = probe(children);
     // The parts give a second estimate. One alone is often out by half, and a needless split is dear.
     if (!parts.empty() && stays_whole(sum_over(parts, std::identity()))) {
-      planned.push_back(task);
+      keep(task, sum_over(parts, std::identity()));
       continue;
     }
     work_left += sum_over(parts, work_of);

@@ -98,7 +98,7 @@ bool PlainGridReader::scan_row(std::string_view text, std::size_t cols) {
     count += static_cast<std::size_t>(in_value & !byte.in_value);
     if (!byte.allowed) break;
     in_value = byte.in_value;
-    value = (value * 10 + byte.digit) * static_cast<std::uint32_t>(in_value);
+    value = (value * 10 + byte.digit) & -static_cast<std::uint32_t>(in_value);
     all_bits |= value;
   }
   if (at == text.size() || text[at] != '\n' || count != row_end || all_bits >= 2 * kHoleDigit) return false;

@@ -131,8 +131,11 @@ class RecordSource : public TourSource {
       const auto cell = board_->find(name);
       return cell ? std::optional(board_->square(*cell)) : std::nullopt;
     };
-    tour.notes = {note(*record, 0, square_named), note(*record, 1, square_named),
-                  note(*record, 2, parse_truth), note(*record, 3, parse_whole)};
+    auto& [start, end, reentrant, symmetries] = tour.notes;
+    read_note(*record, 0, square_named, start);
+    read_note(*record, 1, square_named, end);
+    read_note(*record, 2, parse_truth, reentrant);
+    read_note(*record, 3, parse_whole, symmetries);
     return true;
   }
 
@@ -142,18 +145,18 @@ class RecordSource : public TourSource {
     set_board(options_.board_reaching(corner));
   }
 
-  template <class Parse>
-  std::invoke_result_t<Parse, std::string_view> note(const Record& record, std::size_t which,
-                                                     Parse parse_value) const {
+  // It fills the note in place, since copying a fresh std::optional stalls the processor.
+  template <class Parse, class Value>
+  void read_note(const Record& record, std::size_t which, Parse parse_value,
+                 std::optional<Value>& note) const {
     const std::string_view text = record.notes[which];
-    if (text.empty()) return std::nullopt;
-
-    const auto value = parse_value(text);
-    // A spreadsheet writes true and false in its own language.
-    if (!value && kNoteNames[which] != "reentrant") {
+    note.reset();
+    if (text.empty()) return;
+    if (auto value = parse_value(text)) {
+      note = *value;
+    } else if (kNoteNames[which] != "reentrant") {  // a spreadsheet writes true and false in its own language
       throw InvalidFile(lines_.number(), "{} cannot be {}", kNoteNames[which], in_quotes(text));
     }
-    return value;
   }
 };
 
