@@ -110,7 +110,7 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
       auto place = these;
       for (std::size_t first = 0; first < kMostWalkSquares; first += 16, place = place - hn::Set(tag, 16)) {
         const auto sixteen = hn::LoadDup128(tag, &changes[letter][first]);
-        found = found ^ hn::TableLookupBytesOr0(sixteen, HWY_ARCH_X86 ? place : place & hn::Set(tag, 0x8f));
+        found = found ^ hn::TableLookupBytesOr0(sixteen, place & hn::Set(tag, 0x8f));
       }
       return found;
 #endif
