@@ -153,7 +153,8 @@ class RecordSource : public TourSource {
     note.reset();
     if (text.empty()) return;
     if (auto value = parse_value(text)) {
-      note = *value;                                // NOLINT(bugprone-optional-value-conversion)
+      // NOLINTNEXTLINE(bugprone-optional-value-conversion)
+      note = *value;
     } else if (kNoteNames[which] != "reentrant") {  // a spreadsheet writes true and false in its own language
       throw InvalidFile(lines_.number(), "{} cannot be {}", kNoteNames[which], in_quotes(text));
     }
