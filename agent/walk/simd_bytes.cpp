@@ -11,6 +11,8 @@ namespace ktour::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+constexpr std::size_t kWriteAhead = 2048;  // bytes; the lines go to memory that is in no near cache
+
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
 // Here one shuffle can take a byte from anywhere in a vector. So the two halves go side by side in one, a
 // shuffle puts each square where its two letters belong, and another looks the letters up.
@@ -59,7 +61,7 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
     for (std::size_t i = 0; i < stretches.size(); ++i) {
       if (i * kBytes >= length) break;
       const Stretch& stretch = stretches[i];
-      __builtin_prefetch(lines + i * kBytes + 2048, 1);
+      __builtin_prefetch(lines + i * kBytes + kWriteAhead, 1);
       const __m512i squares = _mm512_permutexvar_epi8(stretch.source, halves.raw) | stretch.letter;
       const __m512i letters = _mm512_permutex2var_epi8(first_letters.raw, squares, second_letters.raw);
       _mm512_storeu_si512(lines + i * kBytes, _mm512_mask_blend_epi8(stretch.varies, stretch.fixed, letters));
@@ -102,6 +104,8 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
   auto* const text = reinterpret_cast<std::uint8_t*>(lines);
   for (std::size_t i = 0; i < size; i += hn::Lanes(tag)) {
     const auto these = hn::Load(tag, squares + i);
+    for (std::size_t ahead = 0; ahead < 3 * hn::Lanes(tag); ahead += 64)
+      __builtin_prefetch(text + 3 * i + kWriteAhead + ahead, 1);
     const auto letters = [&](std::size_t letter) HWY_ATTR {
 #if HWY_TARGET == HWY_SCALAR
       return hn::Set(tag, names[letter][hn::GetLane(these)]);
@@ -109,6 +113,7 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
       auto found = hn::Zero(tag);
       auto place = these;
       for (std::size_t first = 0; first < kMostWalkSquares; first += 16, place = place - hn::Set(tag, 16)) {
+        if (first >= length) break;
         const auto sixteen = hn::LoadDup128(tag, &changes[letter][first]);
         found = found ^ hn::TableLookupBytesOr0(sixteen, place & hn::Set(tag, 0x8f));
       }

@@ -9,7 +9,8 @@ void TourBatch::add_whole(const Steps& tour, std::size_t tour_length) {
   length = tour_length;
   cut = std::min(length, kHalfSquares);
   const auto number = static_cast<std::uint32_t>(endings.size());
-  std::copy_n(tour.begin(), kHalfSquares, beginnings.emplace_back(number, number + 1).squares.begin());
+  beginnings.push_back({.first = number, .end = number + 1});
+  std::copy_n(tour.begin(), kHalfSquares, beginnings.back().squares.begin());
   std::copy_n(tour.begin() + kHalfSquares, kHalfSquares, endings.emplace_back().squares.begin());
 }
 

@@ -10,9 +10,9 @@
 #pragma once
 
 #include <cstring>
-#include <vector>
 
 #include "agent/walk/bitboard.hpp"
+#include "common/system/huge_pages.hpp"
 
 namespace ktour {
 
@@ -36,28 +36,21 @@ struct TourBatch {
 
   using Squares = std::array<std::uint8_t, kHalfSquares>;  // followed by zeros
 
-  // Unlike default constructors, these spare a growing vector the zeroing.
   struct Beginning {
-    Beginning() {}  // NOLINT
-    Beginning(std::uint32_t first_one, std::uint32_t end_one) : squares{}, first(first_one), end(end_one) {}
-
     Squares squares;
     std::uint32_t first;  // these two enclose its endings
     std::uint32_t end;
   };
 
   struct alignas(kHalfSquares) Ending {
-    Ending() {}  // NOLINT
-    explicit Ending(const Squares& given) : squares(given) {}
-
     Squares squares;
   };
 
   Path trunk;
   std::size_t cut = 0;  // the step at which endings begin
   std::size_t length = 0;
-  std::vector<Beginning> beginnings;
-  std::vector<Ending> endings;
+  LargeVector<Beginning> beginnings;
+  LargeVector<Ending> endings;
 
   std::span<const std::uint8_t> beginning(std::size_t number) const {
     return {beginnings[number].squares.data(), cut - trunk.length};

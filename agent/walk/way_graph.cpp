@@ -11,7 +11,10 @@ std::size_t WayGraph::bytes(int halvings) {
 WayGraph::WayGraph(int halvings)
     : most_ways_((kMostWays >> halvings) - 1),
       most_in_a_layer_(kWidestLayer >> halvings),
-      most_halves_(kMostHalves >> halvings) {}
+      most_halves_(kMostHalves >> halvings),
+      ways_(most_ways_ + 1),
+      arrivals_(most_ways_ + 1),
+      links_(most_in_a_layer_) {}
 
 void WayGraph::clear(std::size_t number_bits) {
   widest_layer_ = std::min(std::size_t{1} << number_bits, most_in_a_layer_);
@@ -33,8 +36,8 @@ bool WayGraph::list_tours(const Path& root, std::size_t tour_length, TourBatch& 
   tours.cut = tour_length - left * 3 / 14 * 2;  // about where the two sides take equally long
   assert(tours.cut > tours.trunk.length && tours.cut - tours.trunk.length <= TourBatch::kHalfSquares);
 
-  tours.endings.reserve(most_halves_);
-  tours.endings.assign(1, TourBatch::Ending(TourBatch::Squares()));
+  make_room(tours);
+  tours.endings.assign(1, TourBatch::Ending{});
   onward_ = {0, 1};  // that one ending, for the ways that finish a tour
   std::uint32_t link_count = 0;
   std::size_t step = tour_length;
@@ -47,17 +50,31 @@ bool WayGraph::list_tours(const Path& root, std::size_t tour_length, TourBatch& 
   }
   assert(step == tours.trunk.length);
 
-  tours.beginnings.reserve(most_halves_ + 2 * kCountMask);
-  const TourBatch::Beginning trunk(onward_.front(), 0);
+  const TourBatch::Beginning trunk{.first = onward_.front()};
   if (!grow({&trunk, 1}, 0, tours)) return false;
   if (tours.cut < tour_length) return true;
   // All tours reach one last position, but an ending's beginnings must share their last square.
-  tours.endings.assign(tours.beginnings.size(), TourBatch::Ending(TourBatch::Squares()));
+  tours.endings.assign(tours.beginnings.size(), TourBatch::Ending{});
   for (std::uint32_t i = 0; TourBatch::Beginning & beginning : tours.beginnings) {
     beginning.first = i;
     beginning.end = ++i;
   }
   return true;
+}
+
+void WayGraph::make_room(TourBatch& tours) {
+  tours.beginnings.reserve(most_halves_ + 2 * kCountMask);
+  tours.endings.reserve(most_halves_);
+  shorter_endings_.reserve(most_halves_);
+  constexpr std::size_t kWaysOfASmallJob = 1 << 22;
+  const std::size_t before = std::exchange(ways_so_far_, ways_so_far_ + size_);
+  if (before > kWaysOfASmallJob || ways_so_far_ <= kWaysOfASmallJob) return;
+  prefer_huge_pages(ways_);
+  prefer_huge_pages(arrivals_);
+  prefer_huge_pages(links_);
+  prefer_huge_pages(shorter_endings_);
+  prefer_huge_pages(tours.endings);
+  prefer_huge_pages(tours.beginnings);
 }
 
 // Moves the layer's ways that lead to a tour to its front, and clears the positions that they leave.
@@ -100,22 +117,31 @@ bool WayGraph::link(const LivingWays living, std::uint32_t& link_count) {
   Run* const by_position = by_position_.data();
   for (std::size_t i = 0; i < living.size; ++i) ++by_position[living.ways[i] & kNumberMask];
   if (!place_runs(link_count, most_in_a_layer_ - 1)) return false;
-  Link* const links = links_.get();
-  for (std::size_t i = 0; i < living.size; ++i)
-    links[end_of(by_position[living.ways[i] & kNumberMask]++)] = {living.runs[i], squares_of(living.ways[i])};
+  Link* const links = links_.data();
+  // Two loops, so that the places are fetched before they are written.
+  constexpr std::size_t kAtOnce = 64;
+  std::array<Link*, kAtOnce> places;
+  for (std::size_t done = 0; done < living.size; done += kAtOnce) {
+    const std::size_t count = std::min(kAtOnce, living.size - done);
+    for (std::size_t i = 0; i < count; ++i) {
+      places[i] = links + end_of(by_position[living.ways[done + i] & kNumberMask]++);
+      __builtin_prefetch(places[i], 1);
+    }
+    for (std::size_t i = 0; i < count; ++i)
+      *places[i] = {living.runs[done + i], squares_of(living.ways[done + i])};
+  }
   return true;
 }
 
 // `step` counts from the cut.
 bool WayGraph::lengthen_endings(const LivingWays living, std::size_t step,
-                                std::vector<TourBatch::Ending>& endings) {
+                                LargeVector<TourBatch::Ending>& endings) {
   Run* const by_position = by_position_.data();
   for (std::size_t i = 0; i < living.size; ++i)
     by_position[living.ways[i] & kNumberMask] += living.runs[i] & kCountMask;
   std::uint32_t count = 0;
   if (!place_runs(count, most_halves_)) return false;
   endings.swap(shorter_endings_);
-  endings.reserve(most_halves_);
   endings.resize(count);
   const TourBatch::Ending* const shorter = shorter_endings_.data();
   TourBatch::Ending* const longer = endings.data();
@@ -152,9 +178,9 @@ bool WayGraph::lengthen_endings(const LivingWays living, std::size_t step,
 bool WayGraph::grow(std::span<const TourBatch::Beginning> parents, std::size_t step, TourBatch& tours) {
   constexpr std::size_t kAtOnce = 128;
   std::array<std::uint32_t, kAtOnce + kCountMask + kNumberBurst> children;  // each a parent, above a link
-  const Link* const links = links_.get();
+  const Link* const links = links_.data();
   const bool is_last = tours.trunk.length + step + 2 == tours.cut;
-  std::vector<TourBatch::Beginning>& longer = is_last ? tours.beginnings : growing_[step / 2];
+  LargeVector<TourBatch::Beginning>& longer = is_last ? tours.beginnings : growing_[step / 2];
   while (!parents.empty()) {
     std::size_t size = 0;
     std::uint32_t used = 0;

@@ -77,27 +77,28 @@ class WayGraph {
             static_cast<std::uint8_t>(way >> (kNumberBits + 6))};
   }
 
+  void make_room(TourBatch& tours);
   LivingWays keep_living(std::size_t layer);
   bool place_runs(std::uint32_t& end, std::size_t room);
   bool link(LivingWays living, std::uint32_t& link_count);
-  bool lengthen_endings(LivingWays living, std::size_t step, std::vector<TourBatch::Ending>& endings);
+  bool lengthen_endings(LivingWays living, std::size_t step, LargeVector<TourBatch::Ending>& endings);
   bool grow(std::span<const TourBatch::Beginning> parents, std::size_t step, TourBatch& tours);
 
   std::size_t most_ways_;
   std::size_t most_in_a_layer_;
   std::size_t most_halves_;
-  // These three cost no memory until they are used.
-  std::unique_ptr<std::uint32_t[]> ways_{new std::uint32_t[most_ways_ + 1]};
-  std::unique_ptr<std::uint32_t[]> arrivals_{new std::uint32_t[most_ways_ + 1]};
-  std::unique_ptr<Link[]> links_{new Link[most_in_a_layer_]};
+  LargeVector<std::uint32_t> ways_;
+  LargeVector<std::uint32_t> arrivals_;
+  LargeVector<Link> links_;
+  std::size_t ways_so_far_ = 0;  // of all batches
   std::size_t size_ = 0;
   std::size_t widest_layer_ = 0;
   std::size_t room_ = 0;  // up to which the open layer may grow
   std::vector<std::size_t> layer_ends_;
   std::vector<Run> by_position_;
   std::vector<Run> onward_;  // by the positions of the layer after
-  std::vector<TourBatch::Ending> shorter_endings_;
-  std::array<std::vector<TourBatch::Beginning>, TourBatch::kHalfSquares / 2> growing_;  // by step
+  LargeVector<TourBatch::Ending> shorter_endings_;
+  std::array<LargeVector<TourBatch::Beginning>, TourBatch::kHalfSquares / 2> growing_;  // by step
 };
 
 }  // namespace ktour

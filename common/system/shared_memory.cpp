@@ -7,6 +7,7 @@
 
 #include "common/system/errors.hpp"
 #include "common/system/file_descriptor.hpp"
+#include "common/system/huge_pages.hpp"
 #include "common/system/text.hpp"
 
 namespace ktour {
@@ -15,13 +16,13 @@ namespace {
 // A huge page must be aligned both in the address space and in the shared object, so look for such an
 // address.
 void* aligned_address_hint(std::size_t bytes) {
-  if (bytes < SharedMemory::kHugePage) return nullptr;
-  std::size_t room = bytes + SharedMemory::kHugePage;
+  if (bytes < kHugePage) return nullptr;
+  std::size_t room = bytes + kHugePage;
   void* const found = ::mmap(nullptr, room, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (found == MAP_FAILED) return nullptr;
   ::munmap(found, room);
   void* address = found;
-  return std::align(SharedMemory::kHugePage, bytes, address, room);
+  return std::align(kHugePage, bytes, address, room);
 }
 
 }  // namespace
@@ -40,11 +41,10 @@ SharedMemory::SharedMemory(std::size_t bytes, Sharing sharing)
 SharedMemory::~SharedMemory() { ::munmap(data_, size_); }
 
 void SharedMemory::prefer_huge_pages(std::size_t offset, std::size_t bytes) const {
-  constexpr int kCollapse = 25;  // MADV_COLLAPSE, from Linux 6.1; older kernels refuse it, which is harmless
   const std::size_t end = std::min(offset + bytes, size_ / kHugePage * kHugePage);
   for (std::size_t page = (offset + kHugePage - 1) / kHugePage * kHugePage; page < end; page += kHugePage) {
     static_cast<void>(*static_cast<volatile char*>(data_ + page));  // an empty range is not collapsed
-    ::madvise(data_ + page, kHugePage, kCollapse);
+    ktour::prefer_huge_pages(data_ + page, kHugePage);
   }
 }
 

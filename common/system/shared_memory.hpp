@@ -24,8 +24,6 @@ class SharedMemory {
   // Asks for huge pages behind these bytes, which spares most page faults. Contents stay as they are.
   void prefer_huge_pages(std::size_t offset, std::size_t bytes) const;
 
-  static constexpr std::size_t kHugePage = 2 << 20;
-
  private:
   char* data_;
   std::size_t size_;

@@ -3,12 +3,13 @@
 #include <cassert>
 
 #include "agent/layers/dense/layer_index.hpp"
+#include "common/system/huge_pages.hpp"
 #include "common/system/wire.hpp"
 
 namespace ktour {
 namespace {
 
-constexpr std::size_t kPreparedAtOnce = 16 * SharedMemory::kHugePage;
+constexpr std::size_t kPreparedAtOnce = 16 * kHugePage;
 
 std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
@@ -16,7 +17,7 @@ std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit
 
 LayerArena::LayerArena(const SweepPlan& plan, std::size_t bytes)
     : plan_(plan),
-      memory_(round_up(bytes + 16, bytes > kPreparedAtOnce ? SharedMemory::kHugePage : 64)),
+      memory_(round_up(bytes + 16, bytes > kPreparedAtOnce ? kHugePage : 64)),
       unused_{0, bytes > kPreparedAtOnce ? memory_.size() : 0} {
   go_to_start();
 }
