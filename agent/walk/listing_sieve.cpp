@@ -107,17 +107,25 @@ void ListingSieve::load(const TourBatch& batch) {
 std::span<TourRef> ListingSieve::keep_listed(const TourBatch& batch, std::span<TourRef> tours,
                                              Bins& by_end) const {
   const Note* const notes = by_ending_.data();
+  // Neighbours often end alike, so they take turns among four counters, and need not wait for each other.
+  static_assert(BatchCursor::kMostTours <= UINT8_MAX);
+  assert(tours.size() <= BatchCursor::kMostTours);
+  std::array<Note, BatchCursor::kMostTours> fetched;
+  std::array<std::array<std::uint8_t, kMostWalkSquares>, 4> ends{};
+  for (std::size_t i = 0; i < tours.size(); ++i) fetched[i] = notes[tours[i].ending];
   std::size_t kept = 0;
-  for (const TourRef tour : tours) {
-    const Note note = notes[tour.ending];
-    ++by_end[note.end];
-    tours[kept] = tour;
+  for (std::size_t i = 0; i < tours.size(); ++i) {
+    const Note note = fetched[i];
+    ++ends[i % 4][note.end];
+    const TourRef tour = tours[kept] = tours[i];
     if (note.verdict == kInDoubt) [[unlikely]] {
       kept += is_least(batch.steps_of(tour)) ? 1 : 0;
     } else {
       kept += note.verdict;
     }
   }
+  for (Vertex end = 0; end < plan_.size(); ++end)
+    by_end[end] += static_cast<std::uint8_t>(ends[0][end] + ends[1][end] + ends[2][end] + ends[3][end]);
   return tours.first(kept);
 }
 

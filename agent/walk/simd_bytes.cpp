@@ -70,6 +70,36 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
   }
 }
 #else
+// A shuffle looks a byte up among 16, and gives 0 for a negative one. So a letter is the xor of a shuffle for
+// each group of 16 squares, if each group of the table is first xored with the one before it.
+template <std::size_t kGroups>
+void spell_squares(const TwoLetterNames& names, std::span<const std::uint8_t> squares, std::uint8_t* text) {
+  const hn::CappedTag<std::uint8_t, TourBatch::kHalfSquares> tag;
+  HWY_ALIGN TwoLetterNames changes = names;
+  for (std::size_t letter = 0; letter < names.size(); ++letter) {
+    for (std::size_t v = 16; v < kMostWalkSquares; ++v) changes[letter][v] ^= names[letter][v - 16];
+  }
+  for (std::size_t i = 0; i < squares.size(); i += hn::Lanes(tag)) {
+    const auto these = hn::Load(tag, &squares[i]);
+    for (std::size_t ahead = 0; ahead < 3 * hn::Lanes(tag); ahead += 64)
+      __builtin_prefetch(text + 3 * i + kWriteAhead + ahead, 1);
+    const auto letters = [&](std::size_t letter) HWY_ATTR {
+#if HWY_TARGET == HWY_SCALAR
+      return hn::Set(tag, names[letter][hn::GetLane(these)]);
+#else
+      auto found = hn::Zero(tag);
+      auto place = these;
+      for (std::size_t group = 0; group < kGroups; ++group, place = place - hn::Set(tag, 16)) {
+        const auto sixteen = hn::LoadDup128(tag, &changes[letter][16 * group]);
+        found = found ^ hn::TableLookupBytesOr0(sixteen, place & hn::Set(tag, 0x8f));
+      }
+      return found;
+#endif
+    };
+    hn::StoreInterleaved3(letters(0), letters(1), hn::Set(tag, ' '), tag, text + 3 * i);
+  }
+}
+
 // The tours are first laid end to end, so that one loop of full vectors spells them all.
 void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<const TourRef> tours,
                  char* lines) {
@@ -95,33 +125,8 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
     size += length;
   }
 
-  // A shuffle looks a byte up among 16, and gives 0 for a negative one. So a letter is the xor of four
-  // shuffles, if each 16 letters of the table are first xored with the 16 before them.
-  HWY_ALIGN TwoLetterNames changes = names;
-  for (std::size_t letter = 0; letter < names.size(); ++letter) {
-    for (std::size_t v = 16; v < kMostWalkSquares; ++v) changes[letter][v] ^= names[letter][v - 16];
-  }
   auto* const text = reinterpret_cast<std::uint8_t*>(lines);
-  for (std::size_t i = 0; i < size; i += hn::Lanes(tag)) {
-    const auto these = hn::Load(tag, squares + i);
-    for (std::size_t ahead = 0; ahead < 3 * hn::Lanes(tag); ahead += 64)
-      __builtin_prefetch(text + 3 * i + kWriteAhead + ahead, 1);
-    const auto letters = [&](std::size_t letter) HWY_ATTR {
-#if HWY_TARGET == HWY_SCALAR
-      return hn::Set(tag, names[letter][hn::GetLane(these)]);
-#else
-      auto found = hn::Zero(tag);
-      auto place = these;
-      for (std::size_t first = 0; first < kMostWalkSquares; first += 16, place = place - hn::Set(tag, 16)) {
-        if (first >= length) break;
-        const auto sixteen = hn::LoadDup128(tag, &changes[letter][first]);
-        found = found ^ hn::TableLookupBytesOr0(sixteen, place & hn::Set(tag, 0x8f));
-      }
-      return found;
-#endif
-    };
-    hn::StoreInterleaved3(letters(0), letters(1), hn::Set(tag, ' '), tag, text + 3 * i);
-  }
+  (length <= 48 ? spell_squares<3> : spell_squares<4>)(names, {squares, size}, text);
   for (std::size_t end = length; end <= size; end += length) text[3 * end - 1] = '\n';
 }
 #endif
