@@ -37,7 +37,7 @@ void Census::load(const TourBatch& batch) {
   for (std::size_t bin = plan_.by_orbits() ? 1 : 0; bin <= last_bin; ++bin)
     weights_[bin] = sieve_ ? layout_.parts_in_one() / listed_in_class_ : plan_.weight(start_, bin);
   if (sieve_) sieve_->load(batch);
-  by_ending_.assign(layout_.orders.tables ? batch.endings.size() : 0, 0);
+  by_ending_.assign(layout_.orders.tables ? batch.ending_count() : 0, 0);
 }
 
 void Census::add(std::span<const TourRef> tours, std::span<const Outline> outlines) {

@@ -51,7 +51,7 @@ struct Harvest {
   void clear() {
     bins = {};
     tours.beginnings.clear();
-    tours.endings.clear();
+    tours.cells.clear();
   }
 };
 

@@ -88,7 +88,7 @@ void ListingSieve::load(const TourBatch& batch) {
       {static_cast<std::uint32_t>(batch.beginnings.size() - 1), batch.beginnings.back().first});
   const std::span shared(first.begin(),
                          std::mismatch(first.begin(), first.begin() + batch.cut, last.begin()).first);
-  by_ending_.resize(batch.endings.size());
+  by_ending_.resize(batch.ending_count());
   const bool start_is_known = shared.size() > plan_.stem.length;
   const auto& rivals = rivals_[start_is_known ? shared[plan_.stem.length] : 0];
   // Most endings have no rival. The others wait, since a branch on that would often be mispredicted.

@@ -226,11 +226,11 @@ void Outliner::sum_endings(const TourBatch& batch) {
   const std::span closing = std::span(first_tour).first(plan_.question.closed ? 1 : 0);
   const std::size_t first_leap =
       plan_.question.closed ? moves_[first_tour[0] * kRow + first_tour[1]].leap : 0;
-  heads_.assign(batch.endings.size(), kNowhere);
+  heads_.assign(batch.ending_count(), kNowhere);
   for (std::size_t i = 0; i < batch.beginnings.size(); ++i)
     heads_[batch.beginnings[i].first] = batch.beginning(i).back();
   ending_moves_ = batch.length - batch.cut + closing.size();
-  endings_.resize(batch.endings.size());
+  endings_.resize(batch.ending_count());
   if (kMeasures) ending_numbers_.resize(endings_.size() * ending_moves_);
   std::uint8_t head = 0;
   for (std::size_t i = 0; i < endings_.size(); ++i) {

@@ -25,7 +25,8 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
   const auto second_letters = hn::LoadU(tag, names[1].data());
   const auto trunk = hn::LoadU(tag, batch.trunk.steps.data());
   const TourBatch::Beginning* const beginnings = batch.beginnings.data();
-  const TourBatch::Ending* const endings = batch.endings.data();
+  const TourBatch::Cell* const cells = batch.cells.data();
+  const std::size_t stride = batch.cells_of_an_ending;
   const std::size_t length = 3 * batch.length;
 
   // By the bytes of a line: the step that each spells, and 64 more for a second letter.
@@ -55,7 +56,7 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
                     hn::Not(hn::Or(is_blank, step < bytes(batch.trunk.length))).raw};
   }
   for (const TourRef tour : tours) {
-    const auto halves = hn::Combine(tag, hn::Load(half, endings[tour.ending].squares.data()),
+    const auto halves = hn::Combine(tag, hn::LoadU(half, cells[tour.ending * stride].squares.data()),
                                     hn::LoadU(half, beginnings[tour.beginning].squares.data()));
 #pragma GCC unroll 3
     for (std::size_t i = 0; i < stretches.size(); ++i) {
@@ -107,7 +108,8 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
   HWY_ALIGN std::uint8_t squares[(BatchCursor::kMostTours + 1) * kMostWalkSquares];
   const Path trunk = batch.trunk;  // copies stay in registers, whatever is stored
   const TourBatch::Beginning* const beginnings = batch.beginnings.data();
-  const TourBatch::Ending* const endings = batch.endings.data();
+  const TourBatch::Cell* const cells = batch.cells.data();
+  const std::size_t stride = batch.cells_of_an_ending;
   const std::size_t cut = batch.cut;
   const std::size_t length = batch.length;
   const hn::CappedTag<std::uint8_t, TourBatch::kHalfSquares> tag;
@@ -121,7 +123,7 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
     if (trunk.length > TourBatch::kHalfSquares)
       copy_half(&trunk.steps[TourBatch::kHalfSquares], squares + size + TourBatch::kHalfSquares);
     copy_half(beginnings[tour.beginning].squares.data(), squares + size + trunk.length);
-    copy_half(endings[tour.ending].squares.data(), squares + size + cut);
+    copy_half(cells[tour.ending * stride].squares.data(), squares + size + cut);
     size += length;
   }
 

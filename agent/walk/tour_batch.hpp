@@ -33,30 +33,33 @@ struct TourRef {
 
 struct TourBatch {
   static constexpr std::size_t kHalfSquares = kMostWalkSquares / 2;
-
-  using Squares = std::array<std::uint8_t, kHalfSquares>;  // followed by zeros
+  static constexpr std::size_t kCellSquares = kHalfSquares / 2;
 
   struct Beginning {
-    Squares squares;
+    std::array<std::uint8_t, kHalfSquares> squares;
     std::uint32_t first;  // these two enclose its endings
     std::uint32_t end;
   };
 
-  struct alignas(kHalfSquares) Ending {
-    Squares squares;
+  // An ending takes one cell, so that more of them fit the cache, unless tours are added whole.
+  struct alignas(kCellSquares) Cell {
+    std::array<std::uint8_t, kCellSquares> squares;
   };
 
   Path trunk;
   std::size_t cut = 0;  // the step at which endings begin
   std::size_t length = 0;
   LargeVector<Beginning> beginnings;
-  LargeVector<Ending> endings;
+  LargeVector<Cell> cells;  // with room to read kHalfSquares from the last ending
+  std::size_t cells_of_an_ending = 1;
+
+  std::size_t ending_count() const { return cells.size() / cells_of_an_ending; }
 
   std::span<const std::uint8_t> beginning(std::size_t number) const {
     return {beginnings[number].squares.data(), cut - trunk.length};
   }
   std::span<const std::uint8_t> ending(std::size_t number) const {
-    return {endings[number].squares.data(), length - cut};
+    return {reinterpret_cast<const std::uint8_t*>(&cells[number * cells_of_an_ending]), length - cut};
   }
 
   Vertex end_of(TourRef tour) const {
@@ -67,7 +70,8 @@ struct TourBatch {
     std::array<Steps, 2> room{trunk.steps};
     auto* const steps = reinterpret_cast<std::uint8_t*>(&room);
     std::memcpy(steps + trunk.length, beginnings[tour.beginning].squares.data(), kHalfSquares);
-    std::memcpy(steps + cut, endings[tour.ending].squares.data(), kHalfSquares);
+    std::memcpy(steps + cut, ending(tour.ending).data(), kHalfSquares);
+    std::memset(steps + length, 0, kHalfSquares);
     return room[0];
   }
 

@@ -4,7 +4,7 @@ namespace ktour {
 
 std::size_t WayGraph::bytes(int halvings) {
   return (kMostWays * 2 * sizeof(std::uint32_t) + kWidestLayer * (2 * sizeof(Run) + sizeof(Link)) +
-          kMostHalves * (sizeof(TourBatch::Beginning) + 2 * sizeof(TourBatch::Ending))) >>
+          kMostHalves * (sizeof(TourBatch::Beginning) + 2 * sizeof(TourBatch::Cell))) >>
          halvings;
 }
 
@@ -33,17 +33,19 @@ bool WayGraph::list_tours(const Path& root, std::size_t tour_length, TourBatch& 
   tours.trunk = root;
   if (left % 2 == 1) tours.trunk.pop();
   tours.length = tour_length;
-  tours.cut = tour_length - left * 3 / 14 * 2;  // about where the two sides take equally long
+  tours.cells_of_an_ending = 1;
+  // About where the two sides take equally long.
+  tours.cut = tour_length - std::min(left / 4 * 2, TourBatch::kCellSquares);
   assert(tours.cut > tours.trunk.length && tours.cut - tours.trunk.length <= TourBatch::kHalfSquares);
 
   make_room(tours);
-  tours.endings.assign(1, TourBatch::Ending{});
+  tours.cells.assign(1, TourBatch::Cell{});
   onward_ = {0, 1};  // that one ending, for the ways that finish a tour
   std::uint32_t link_count = 0;
   std::size_t step = tour_length;
   for (std::size_t layer = layer_ends_.size() - 1; layer > 1; --layer, step -= 2) {
     const LivingWays living = keep_living(layer);
-    if (step > tours.cut ? !lengthen_endings(living, step - 2 - tours.cut, tours.endings)
+    if (step > tours.cut ? !lengthen_endings(living, step - 2 - tours.cut, tours.cells)
                          : !link(living, link_count))
       return false;
     by_position_.swap(onward_);
@@ -54,7 +56,7 @@ bool WayGraph::list_tours(const Path& root, std::size_t tour_length, TourBatch& 
   if (!grow({&trunk, 1}, 0, tours)) return false;
   if (tours.cut < tour_length) return true;
   // All tours reach one last position, but an ending's beginnings must share their last square.
-  tours.endings.assign(tours.beginnings.size(), TourBatch::Ending{});
+  tours.cells.assign(tours.beginnings.size(), TourBatch::Cell{});
   for (std::uint32_t i = 0; TourBatch::Beginning & beginning : tours.beginnings) {
     beginning.first = i;
     beginning.end = ++i;
@@ -64,8 +66,8 @@ bool WayGraph::list_tours(const Path& root, std::size_t tour_length, TourBatch& 
 
 void WayGraph::make_room(TourBatch& tours) {
   tours.beginnings.reserve(most_halves_ + 2 * kCountMask);
-  tours.endings.reserve(most_halves_);
-  shorter_endings_.reserve(most_halves_);
+  tours.cells.reserve(most_halves_ + 1);
+  shorter_endings_.reserve(most_halves_ + 1);
   constexpr std::size_t kWaysOfASmallJob = 1 << 22;
   const std::size_t before = std::exchange(ways_so_far_, ways_so_far_ + size_);
   if (before > kWaysOfASmallJob || ways_so_far_ <= kWaysOfASmallJob) return;
@@ -73,7 +75,7 @@ void WayGraph::make_room(TourBatch& tours) {
   prefer_huge_pages(arrivals_);
   prefer_huge_pages(links_);
   prefer_huge_pages(shorter_endings_);
-  prefer_huge_pages(tours.endings);
+  prefer_huge_pages(tours.cells);
   prefer_huge_pages(tours.beginnings);
 }
 
@@ -135,7 +137,7 @@ bool WayGraph::link(const LivingWays living, std::uint32_t& link_count) {
 
 // `step` counts from the cut.
 bool WayGraph::lengthen_endings(const LivingWays living, std::size_t step,
-                                LargeVector<TourBatch::Ending>& endings) {
+                                LargeVector<TourBatch::Cell>& endings) {
   Run* const by_position = by_position_.data();
   for (std::size_t i = 0; i < living.size; ++i)
     by_position[living.ways[i] & kNumberMask] += living.runs[i] & kCountMask;
@@ -143,8 +145,8 @@ bool WayGraph::lengthen_endings(const LivingWays living, std::size_t step,
   if (!place_runs(count, most_halves_)) return false;
   endings.swap(shorter_endings_);
   endings.resize(count);
-  const TourBatch::Ending* const shorter = shorter_endings_.data();
-  TourBatch::Ending* const longer = endings.data();
+  const TourBatch::Cell* const shorter = shorter_endings_.data();
+  TourBatch::Cell* const longer = endings.data();
 
   constexpr std::size_t kAtOnce = 64;
   std::array<std::uint32_t, kAtOnce + kCountMask + kNumberBurst> sources;  // each a way, above an ending
@@ -164,7 +166,7 @@ bool WayGraph::lengthen_endings(const LivingWays living, std::size_t step,
     }
     for (const std::uint32_t source : std::span(sources).first(size)) {
       const auto squares = squares_of(living.ways[done + (source >> kNumberBits)]);
-      TourBatch::Ending& made = longer[(source & kNumberMask) + shifts[source >> kNumberBits]];
+      TourBatch::Cell& made = longer[(source & kNumberMask) + shifts[source >> kNumberBits]];
       made = shorter[source & kNumberMask];
       std::memcpy(&made.squares[step], squares.data(), 2);
     }

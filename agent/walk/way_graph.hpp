@@ -81,7 +81,7 @@ class WayGraph {
   LivingWays keep_living(std::size_t layer);
   bool place_runs(std::uint32_t& end, std::size_t room);
   bool link(LivingWays living, std::uint32_t& link_count);
-  bool lengthen_endings(LivingWays living, std::size_t step, LargeVector<TourBatch::Ending>& endings);
+  bool lengthen_endings(LivingWays living, std::size_t step, LargeVector<TourBatch::Cell>& endings);
   bool grow(std::span<const TourBatch::Beginning> parents, std::size_t step, TourBatch& tours);
 
   std::size_t most_ways_;
@@ -97,7 +97,7 @@ class WayGraph {
   std::vector<std::size_t> layer_ends_;
   std::vector<Run> by_position_;
   std::vector<Run> onward_;  // by the positions of the layer after
-  LargeVector<TourBatch::Ending> shorter_endings_;
+  LargeVector<TourBatch::Cell> shorter_endings_;
   std::array<LargeVector<TourBatch::Beginning>, TourBatch::kHalfSquares / 2> growing_;  // by step
 };
 
