@@ -54,7 +54,7 @@ class WalkWorker final : public Worker {
   void run(std::string_view bytes, const SendPiece& send) override {
     const auto task = take_value<WalkTask>(bytes);
     start_ = plan_.start_of(task.prefix);
-    walker_.begin(task.prefix, task.done);
+    walker_.begin(task.prefix, task.done, task.positions);
     since_piece_.restart();
     while (walker_.next_batch()) {
       // The kernel of symmetric tours gives no totals.

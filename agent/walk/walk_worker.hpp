@@ -16,6 +16,7 @@ namespace ktour {
 struct WalkTask {
   Path prefix;
   Path done;  // empty, or a path below the prefix up to which all has been walked
+  double positions = 0;  // below the prefix, if a probe has estimated them already
 };
 
 // What was found since the task's last piece. Any counters of a census follow it, then any tours that are in

@@ -1,5 +1,7 @@
 #include "agent/walk/walker.hpp"
 
+#include <utility>
+
 #include "agent/walk/probe.hpp"
 #include "common/board/obstacles.hpp"
 
@@ -12,7 +14,10 @@ Walker::Walker(const WalkPlan& plan, const KernelChoice& kernel)
       largest_batch_(kernel.batch_positions()),
       kernel_(make_kernel(plan, kernel)) {}
 
-void Walker::begin(const Path& prefix, const Path& done) { scan_.emplace(tree_, prefix, done); }
+void Walker::begin(const Path& prefix, const Path& done, double positions) {
+  scan_.emplace(tree_, prefix, done);
+  positions_of_prefix_ = done.empty() ? positions : 0;
+}
 
 bool Walker::next_batch() {
   const WalkPlan& plan = tree_.plan();
@@ -28,16 +33,16 @@ bool Walker::next_batch() {
       }
       return true;
     }
-    if (hand_to_kernel()) return true;
+    if (hand_to_kernel(std::exchange(positions_of_prefix_, 0))) return true;
     scan_->split_this_one();
   }
   return false;
 }
 
-bool Walker::hand_to_kernel() {
+bool Walker::hand_to_kernel(double positions) {
   const double share = kernel_->share_of_batch(size_of(root_.position.left));
   if (root_.position.fixing != 0 || share == 0) return false;
-  const double positions = probe_subtree(tree_, root_.path, largest_batch_);
+  if (positions == 0) positions = probe_subtree(tree_, root_.path, largest_batch_);
   if (positions > share * batch_positions_) return false;
   const bool fitted = kernel_->search(root_, harvest_);
   // How many positions fit depends on how well they merge, and giving up wastes the work so far.

@@ -17,7 +17,8 @@ class Walker {
   Walker(const WalkPlan& plan, const KernelChoice& kernel);
 
   // `prefix` begins with the stem. `done` is empty, or a path below it up to which all has been walked.
-  void begin(const Path& prefix, const Path& done);
+  // `positions` spares it the first probe, unless it is 0.
+  void begin(const Path& prefix, const Path& done, double positions = 0);
 
   // False when the subtree is finished.
   bool next_batch();
@@ -26,7 +27,7 @@ class Walker {
   const Root& root() const { return root_; }  // of the batch: all up to it has been walked
 
  private:
-  bool hand_to_kernel();
+  bool hand_to_kernel(double positions);
 
   WalkTree tree_;
   DeadEnds dead_ends_;
@@ -35,6 +36,7 @@ class Walker {
   double batch_positions_ = largest_batch_;
   std::unique_ptr<Kernel> kernel_;
   std::optional<SubtreeScan> scan_;
+  double positions_of_prefix_ = 0;  // until the scan leaves it
   Root root_;
   Harvest harvest_;
 };

@@ -123,7 +123,7 @@ bool TaskSource::take_or_split() {
     scan_->split_this_one();
     return false;
   }
-  positions_left_ -= positions;
+  positions_left_ -= place_.positions = positions;
   return true;
 }
 
@@ -170,7 +170,7 @@ std::vector<TaskPlace> TaskSource::plan_short_count() {
     const double others = std::reduce(busy_until.begin(), busy_until.end(), work_left - start * workers_);
     const double most = (others + negligible * workers_) / (workers_ - kWorkOfTheParts);
     const auto keep = [&](const TaskPlace& whole, double positions) {
-      planned.push_back(whole);
+      planned.push_back({whole.unit, whole.last, positions});
       start += work_of(positions);
     };
     const auto stays_whole = [&](double positions) {

@@ -34,6 +34,7 @@ double largest_task(const WalkOrders& orders);
 struct TaskPlace {
   std::size_t unit = 0;
   Path last;
+  double positions = 0;  // below `last`, if they were estimated
 };
 
 class TaskSource {

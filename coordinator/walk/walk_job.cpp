@@ -71,7 +71,8 @@ std::optional<TaskId> WalkJob::next_task() {
 }
 
 std::string WalkJob::task_bytes(TaskId task) const {
-  return std::string(bytes_of(WalkTask{open_.at(task).place.last, open_.at(task).received}));
+  const OpenTask& open = open_.at(task);
+  return std::string(bytes_of(WalkTask{open.place.last, open.received, open.place.positions}));
 }
 
 std::string WalkJob::task_name(TaskId task) const {
