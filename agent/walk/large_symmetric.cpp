@@ -11,12 +11,12 @@
 namespace ktour {
 namespace {
 
-using VertexMap = std::vector<Vertex>;
+using VertexImages = std::vector<Vertex>;
 
 // A motion can keep a cycle only by sliding it along itself or by turning it over, and a path only by turning
 // it over. A slide by an odd number of steps changes colours. Turning over has a square or a move at each
 // pivot.
-bool can_keep_a_tour(const MoveGraph& graph, const VertexMap& map, bool closed) {
+bool can_keep_a_tour(const MoveGraph& graph, const VertexImages& map, bool closed) {
   Vertex fixed = 0;
   bool swaps_a_move = false;
   bool involution = true;
@@ -37,7 +37,7 @@ class SymmetricDrawing {
  public:
   static constexpr Vertex kNone = UINT32_MAX;
 
-  SymmetricDrawing(const MoveGraph& graph, VertexMap map)
+  SymmetricDrawing(const MoveGraph& graph, VertexImages map)
       : graph_(graph), map_(std::move(map)), squares_(graph.size()) {
     for (Vertex v = 0; v < graph.size(); ++v)
       squares_[v] = {.open = static_cast<Vertex>(graph.neighbours(v).size()), .far_end = v};
@@ -124,7 +124,7 @@ class SymmetricDrawing {
   }
 
   const MoveGraph& graph_;
-  VertexMap map_;
+  VertexImages map_;
   std::vector<SquareState> squares_;
   Vertex moves_ = 0;
   std::vector<std::pair<Vertex, Vertex>> wanted_;
@@ -143,7 +143,7 @@ class LargeSearch {
         visit_(visit),
         tour_(graph_.size()) {
     for (const Motion& motion : motions) {
-      VertexMap map;
+      VertexImages map;
       for (Vertex v = 0; v < graph_.size(); ++v) map.push_back(graph_.vertex(motion(graph_.cell(v))));
       if (can_keep_a_tour(graph_, map, question.closed)) drawings_.emplace_back(graph_, std::move(map));
     }

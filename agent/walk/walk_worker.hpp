@@ -15,7 +15,7 @@ namespace ktour {
 
 struct WalkTask {
   Path prefix;
-  Path done;  // empty, or a path below the prefix up to which all has been walked
+  Path done;             // empty, or a path below the prefix up to which all has been walked
   double positions = 0;  // below the prefix, if a probe has estimated them already
 };
 

@@ -48,8 +48,10 @@ void TerminalObserver::progress(const Progress& now) {
   const double fraction = std::clamp(now.fraction, 0.0, 0.999);
   const double elapsed = running_.seconds();
   const double gained = fraction - first_fraction_;
+  // The first steps of a count are mostly overhead, and would promise years.
+  const bool is_telling = gained > (elapsed < 60 ? 1e-4 : 0);
   const std::string left =
-      gained > 0 ? "about " + rough_duration(std::ceil(elapsed * (1 - fraction) / gained)) : "unknown time";
+      is_telling ? "about " + rough_duration(std::ceil(elapsed * (1 - fraction) / gained)) : "unknown time";
   const std::string line = fmt::format("{:.1f}%, {} {}/s, {} left", 100 * fraction,
                                        rough_number(now.units_done / elapsed), now.unit, left);
   if (since_logged_.seconds() >= kSecondsBetweenLogs) {

@@ -12,7 +12,7 @@
 namespace ktour {
 namespace {
 
-using VertexMap = std::vector<Vertex>;
+using VertexImages = std::vector<Vertex>;
 using CutMove = std::pair<Vertex, Vertex>;  // ascending, so a door's second is the outside
 
 constexpr std::uint8_t kSharedMove = 2;
@@ -48,7 +48,7 @@ class Divider {
     gather_late_moves();
     if (second) hand_over_some_moves();
     for (std::size_t half = 0; half < 2; ++half) make_turns(half);
-    for (const VertexMap& motion : motions_) division_.motions.push_back(on_cut(motion));
+    for (const VertexImages& motion : motions_) division_.motions.push_back(on_cut(motion));
     if (swap_ != nullptr) {
       division_.swap = on_cut(*swap_).image;
       division_.swapped_vertices = *swap_;
@@ -73,7 +73,7 @@ class Divider {
   }
 
   // A required move cannot be shared, since neither half could be made to take it.
-  bool keeps_a_required_move(const VertexMap& map) const {
+  bool keeps_a_required_move(const VertexImages& map) const {
     return std::ranges::any_of(division_.cut, [&](Vertex v) {
       return std::ranges::any_of(v == outside_ ? std::vector<Vertex>() : neighbours(v), [&](Vertex w) {
         return is_required(move_between(v, w)) && move_between(map[v], map[w]) == move_between(v, w);
@@ -90,15 +90,15 @@ class Divider {
 
   void find_motions() {
     for (const Symmetry& symmetry : question_symmetries(question_)) {
-      VertexMap map(graph_.size() + 1, outside_);
+      VertexImages map(graph_.size() + 1, outside_);
       for (Vertex v = 0; v < graph_.size(); ++v) map[v] = graph_.vertex(symmetry.motion(graph_.cell(v)));
       if (std::ranges::count(motions_, map) == 0) motions_.push_back(std::move(map));
     }
     // The fewer squares of the cut a swap leaves in place, the fewer moves are shared.
-    const auto fixed = [&](const VertexMap& map) {
+    const auto fixed = [&](const VertexImages& map) {
       return std::ranges::count_if(division_.cut, [&](Vertex v) { return map[v] == v; });
     };
-    for (const VertexMap& map : motions_) {
+    for (const VertexImages& map : motions_) {
       bool swaps = !keeps_a_required_move(map);
       for (Vertex v = 0; v < graph_.size() && swaps; ++v)
         swaps = map[map[v]] == v &&
@@ -277,7 +277,7 @@ class Divider {
     return cut_.side[other] == Cut::kInCut ? owners_.at(move_between(in_cut, other)) : cut_.side[other];
   }
 
-  CutMotion on_cut(const VertexMap& map) const {
+  CutMotion on_cut(const VertexImages& map) const {
     CutMotion motion;
     for (const Vertex v : division_.cut) {
       const auto place =
@@ -301,8 +301,8 @@ class Divider {
   Vertex outside_;
   Cut cut_;
   std::vector<Vertex> doors_;
-  std::vector<VertexMap> motions_;
-  const VertexMap* swap_ = nullptr;
+  std::vector<VertexImages> motions_;
+  const VertexImages* swap_ = nullptr;
   std::array<std::map<Vertex, Lead>, 2> leads_;
   std::map<CutMove, std::uint8_t> owners_;  // a half, or kSharedMove
   Division division_;
