@@ -102,6 +102,13 @@ double mean_bits_of_part(const Layer& part, const Layer& whole, double mean_bits
                          16;
 }
 
+// On a frontier wider than those, more counters stay empty: the layers of closed 10x10 pack as if their mean
+// were an eighth. This corrects bytes alone, since shards are shared out by work.
+double bits_saved_by_width(const SweepPlan& half, bool has_outside) {
+  const std::size_t widest_fitted = has_outside ? 20 : 18;  // in strand ends
+  return std::ranges::max(half.layers, {}, &Layer::most_strand_ends).most_strand_ends > widest_fitted ? 3 : 0;
+}
+
 double expected_planes(double mean_bits) { return std::max(1.0, std::ceil(mean_bits / kMostPlaneBits)); }
 
 double packed_bytes(const Layer& size, double mean_bits) {
@@ -130,8 +137,10 @@ double bytes_of_an_agent(const Layer& size, double mean_bits) {
 
 PackedCosts::PackedCosts(const HalvesPlan& plan, const Division& division, PlanningBudget& budget)
     : plan_(plan), budget_(budget) {
-  for (std::size_t half = 0; half < (division.swap.empty() ? 2 : 1) && !plan.has_no_tour(); ++half)
+  for (std::size_t half = 0; half < (division.swap.empty() ? 2 : 1) && !plan.has_no_tour(); ++half) {
     counter_bits_[half] = mean_counter_bits(plan.half(half), division.outside.has_value());
+    bits_saved_[half] = bits_saved_by_width(plan.half(half).plan, division.outside.has_value());
+  }
 }
 
 PackedCost PackedCosts::of(const LayerPart& part) {
@@ -154,7 +163,8 @@ PackedCost PackedCosts::estimate(const LayerPart& part) {
   }
   const double mean = counter_bits_[part.half][part.layer];
   const double bits = mean_bits_of_part(size, whole, mean);
-  return {packed_work(size, bits), packed_bytes(size, bits), bytes_of_an_agent(size, mean)};
+  return {packed_work(size, bits), packed_bytes(size, bits - bits_saved_[part.half]),
+          bytes_of_an_agent(size, mean)};
 }
 
 PackedCost PackedCosts::of_steps(const LayerPart& last, std::uint32_t from_layer, double used_up) {

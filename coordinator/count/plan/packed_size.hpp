@@ -54,6 +54,7 @@ class PackedCosts {
   PlanningBudget& budget_;
   double size_factor_ = tuning.packed_size_factor;
   std::array<std::vector<double>, 2> counter_bits_;  // by half and layer: an estimate of the mean
+  std::array<double, 2> bits_saved_{};               // by half: off that mean, for sizes
   std::map<std::pair<const PatternSet*, std::array<SlotSet, 3>>, Layer>
       sizes_;  // layers of a strip share them
   std::unordered_map<LayerPart, PackedCost, PartHash> estimates_;
