@@ -132,6 +132,7 @@ bool TaskSource::take_or_split() {
 std::vector<TaskPlace> TaskSource::plan_short_count() {
   constexpr double kWorkOfTheParts = 1.35;  // measured, as a multiple of the whole task's
   constexpr double kUnevenEnd = 0.05;       // of an agent's time
+  constexpr double kWorthMoreProbes = 1e7;  // positions
   if (writes_ || !split_.evened_out || workers_ < 2 || many_left() || !place_.last.empty()) return {};
   using Sized = std::multimap<double, TaskPlace, std::greater<>>;
   const auto probe = [&](std::vector<TaskPlace> tasks) {
@@ -168,7 +169,9 @@ std::vector<TaskPlace> TaskSource::plan_short_count() {
     work_left -= work_of(size);
     double& start = *std::ranges::min_element(busy_until);
     const double others = std::reduce(busy_until.begin(), busy_until.end(), work_left - start * workers_);
-    const double most = (others + negligible * workers_) / (workers_ - kWorkOfTheParts);
+    const double even = (others + negligible * workers_) / (workers_ - kWorkOfTheParts);
+    // Whatever the estimates say, the last task is small, so that it can make up for their errors.
+    const double most = by_size.empty() && size > kWorthMoreProbes ? std::min(even, 2 * negligible) : even;
     const auto keep = [&](const TaskPlace& whole, double positions) {
       planned.push_back({whole.unit, whole.last, positions});
       start += work_of(positions);
