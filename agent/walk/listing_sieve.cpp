@@ -94,10 +94,17 @@ void ListingSieve::load(const TourBatch& batch) {
   // Most endings have no rival. The others wait, since a branch on that would often be mispredicted.
   rivalled_.resize(by_ending_.size() + 1);
   std::size_t waiting = 0;
-  for (std::uint32_t i = 0; i < by_ending_.size(); ++i) {
-    const auto end = static_cast<std::uint8_t>(batch.end_of({i, i}));
-    by_ending_[i] = {kListed, end};
-    rivalled_[waiting] = i;
+  // Locals stay in registers, whatever is stored.
+  const std::span notes(by_ending_);
+  std::uint32_t* const rivalled = rivalled_.data();
+  const bool has_endings = batch.cut < batch.length;
+  const std::uint8_t* const ends = &(has_endings ? batch.ending(0) : batch.beginning(0)).back();
+  const std::size_t stride =
+      has_endings ? batch.cells_of_an_ending * sizeof(TourBatch::Cell) : sizeof(TourBatch::Beginning);
+  for (std::uint32_t i = 0; i < notes.size(); ++i) {
+    const std::uint8_t end = ends[i * stride];
+    notes[i] = {kListed, end};
+    rivalled[waiting] = i;
     waiting += rivals[end] != 0 || !start_is_known ? 1 : 0;
   }
   for (const std::uint32_t i : std::span(rivalled_).first(waiting))

@@ -123,7 +123,9 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
     if (trunk.length > TourBatch::kHalfSquares)
       copy_half(&trunk.steps[TourBatch::kHalfSquares], squares + size + TourBatch::kHalfSquares);
     copy_half(beginnings[tour.beginning].squares.data(), squares + size + trunk.length);
-    copy_half(cells[tour.ending * stride].squares.data(), squares + size + cut);
+    const TourBatch::Cell* const ending = cells + tour.ending * stride;
+    std::memcpy(squares + size + cut, ending, sizeof *ending);
+    if (stride > 1) std::memcpy(squares + size + cut + sizeof *ending, ending + 1, sizeof *ending);
     size += length;
   }
 

@@ -62,10 +62,6 @@ struct TourBatch {
     return {reinterpret_cast<const std::uint8_t*>(&cells[number * cells_of_an_ending]), length - cut};
   }
 
-  Vertex end_of(TourRef tour) const {
-    return (cut < length ? ending(tour.ending) : beginning(tour.beginning)).back();
-  }
-
   Steps steps_of(TourRef tour) const {
     std::array<Steps, 2> room{trunk.steps};
     auto* const steps = reinterpret_cast<std::uint8_t*>(&room);
