@@ -60,24 +60,20 @@ bool ListingSieve::is_least(const Steps& tour) const {
   return !beaten;
 }
 
-inline ListingSieve::Verdict ListingSieve::verdict_on(std::span<const std::uint8_t> first_squares,
-                                                      std::span<const std::uint8_t> last_squares) const {
-  if (first_squares.size() <= plan_.stem.length || last_squares.empty()) return kInDoubt;
-  const std::size_t known = std::min({first_squares.size(), last_squares.size(), sizeof(std::uint64_t)});
-  Verdict verdict = kListed;
-  for (const Vertex rival : Each(rivals_[first_squares[plan_.stem.length]][last_squares.back()])) {
+// `ours` holds the first `known` squares of the tours, the first of them highest.
+inline ListingSieve::Verdict ListingSieve::verdict_on(std::uint64_t ours, std::size_t known, Bitboard rivals,
+                                                      const std::uint8_t* end) const {
+  bool beaten = false;
+  bool tied = false;
+  for (const Vertex rival : Each(rivals)) {
     const Image& image = images_[rival];
     if (plan_.question.closed || !image.reverses) return kInDoubt;
     std::uint64_t theirs = 0;
-    std::uint64_t ours = 0;
-    for (std::size_t step = 0; step < known; ++step) {
-      theirs = theirs << 8 | image.map[last_squares[last_squares.size() - 1 - step]];
-      ours = ours << 8 | first_squares[step];
-    }
-    if (theirs < ours) return kDropped;
-    if (theirs == ours) verdict = kInDoubt;
+    for (std::size_t step = 0; step < known; ++step) theirs = theirs << 8 | image.map[*(end - step)];
+    beaten |= theirs < ours;
+    tied |= theirs == ours;
   }
-  return verdict;
+  return static_cast<Verdict>((beaten ? 0 : 1) << (tied ? 1 : 0));  // a branch would be random
 }
 
 void ListingSieve::load(const TourBatch& batch) {
@@ -107,8 +103,13 @@ void ListingSieve::load(const TourBatch& batch) {
     rivalled[waiting] = i;
     waiting += rivals[end] != 0 || !start_is_known ? 1 : 0;
   }
-  for (const std::uint32_t i : std::span(rivalled_).first(waiting))
-    by_ending_[i].verdict = verdict_on(shared, batch.ending(i));
+  const std::size_t known = std::min({shared.size(), batch.length - batch.cut, sizeof(std::uint64_t)});
+  std::uint64_t ours = 0;
+  for (const std::uint8_t square : shared.first(known)) ours = ours << 8 | square;
+  for (const std::uint32_t i : std::span(rivalled, waiting)) {
+    notes[i].verdict =
+        start_is_known ? verdict_on(ours, known, rivals[notes[i].end], ends + i * stride) : kInDoubt;
+  }
 }
 
 std::span<TourRef> ListingSieve::keep_listed(const TourBatch& batch, std::span<TourRef> tours,

@@ -38,7 +38,7 @@ class ListingSieve {
     std::uint8_t onto_anchor;
   };
 
-  enum Verdict : std::uint8_t { kDropped = 0, kListed = 1, kInDoubt };
+  enum Verdict : std::uint8_t { kDropped = 0, kListed = 1, kInDoubt = 2 };
 
   // Small, so that these stay in the cache when the endings do not.
   struct Note {
@@ -48,8 +48,7 @@ class ListingSieve {
 
   bool is_least(const Steps& tour) const;
   bool is_less(const Image& image, const Steps& tour) const;
-  Verdict verdict_on(std::span<const std::uint8_t> first_squares,
-                     std::span<const std::uint8_t> last_squares) const;
+  Verdict verdict_on(std::uint64_t ours, std::size_t known, Bitboard rivals, const std::uint8_t* end) const;
 
   const WalkPlan& plan_;
   std::vector<Image> images_;  // all but the tour itself

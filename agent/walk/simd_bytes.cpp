@@ -71,11 +71,48 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
   }
 }
 #else
+using HalfTag = hn::CappedTag<std::uint8_t, TourBatch::kHalfSquares>;
+
+// As StoreInterleaved3 with blanks for the third, in half of the instructions. Sixteen squares make three
+// blocks of text, and each block is one shuffle of the letters of eight squares: from the 0th, 4th or 8th on.
+HWY_INLINE void store_names(hn::Vec<HalfTag> firsts, hn::Vec<HalfTag> seconds, std::uint8_t* text) {
+  const HalfTag tag;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  alignas(32) static constexpr auto kSourcesAndBlanks = [] {
+    std::array<std::array<std::array<std::uint8_t, 32>, 2>, 3> tables{};
+    for (std::size_t block = 0; block < tables.size(); ++block) {
+      for (std::size_t i = 0; i < 32; ++i) {
+        const std::size_t byte = 16 * block + i % 16;
+        const bool is_blank = byte % 3 == 2;
+        tables[block][0][i] =
+            static_cast<std::uint8_t>(is_blank ? 0x80 : 2 * (byte / 3 - 4 * block) + byte % 3);
+        tables[block][1][i] = is_blank ? ' ' : 0;
+      }
+    }
+    return tables;
+  }();
+  const auto block_of = [&](std::size_t block, hn::Vec<HalfTag> letters) HWY_ATTR {
+    return hn::TableLookupBytesOr0(letters, hn::Load(tag, kSourcesAndBlanks[block][0].data())) |
+           hn::Load(tag, kSourcesAndBlanks[block][1].data());
+  };
+  const auto low = hn::InterleaveLower(tag, firsts, seconds);
+  const auto high = hn::InterleaveUpper(tag, firsts, seconds);
+  const auto front = block_of(0, low);
+  const auto middle = block_of(1, hn::CombineShiftRightBytes<8>(tag, high, low));
+  const auto back = block_of(2, high);
+  hn::StoreU(hn::ConcatLowerLower(tag, middle, front), tag, text);
+  hn::StoreU(hn::ConcatUpperLower(tag, front, back), tag, text + 32);
+  hn::StoreU(hn::ConcatUpperUpper(tag, back, middle), tag, text + 64);
+#else
+  hn::StoreInterleaved3(firsts, seconds, hn::Set(tag, ' '), tag, text);
+#endif
+}
+
 // A shuffle looks a byte up among 16, and gives 0 for a negative one. So a letter is the xor of a shuffle for
 // each group of 16 squares, if each group of the table is first xored with the one before it.
 template <std::size_t kGroups>
 void spell_squares(const TwoLetterNames& names, std::span<const std::uint8_t> squares, std::uint8_t* text) {
-  const hn::CappedTag<std::uint8_t, TourBatch::kHalfSquares> tag;
+  const HalfTag tag;
   HWY_ALIGN TwoLetterNames changes = names;
   for (std::size_t letter = 0; letter < names.size(); ++letter) {
     for (std::size_t v = 16; v < kMostWalkSquares; ++v) changes[letter][v] ^= names[letter][v - 16];
@@ -88,16 +125,17 @@ void spell_squares(const TwoLetterNames& names, std::span<const std::uint8_t> sq
 #if HWY_TARGET == HWY_SCALAR
       return hn::Set(tag, names[letter][hn::GetLane(these)]);
 #else
+      constexpr std::uint8_t kBitsOfAPlace = HWY_TARGET <= HWY_SSSE3 ? 0xff : 0x8f;  // x86 ignores the others
       auto found = hn::Zero(tag);
       auto place = these;
       for (std::size_t group = 0; group < kGroups; ++group, place = place - hn::Set(tag, 16)) {
         const auto sixteen = hn::LoadDup128(tag, &changes[letter][16 * group]);
-        found = found ^ hn::TableLookupBytesOr0(sixteen, place & hn::Set(tag, 0x8f));
+        found = found ^ hn::TableLookupBytesOr0(sixteen, place & hn::Set(tag, kBitsOfAPlace));
       }
       return found;
 #endif
     };
-    hn::StoreInterleaved3(letters(0), letters(1), hn::Set(tag, ' '), tag, text + 3 * i);
+    store_names(letters(0), letters(1), text + 3 * i);
   }
 }
 
@@ -112,7 +150,7 @@ void spell_lines(const TwoLetterNames& names, const TourBatch& batch, std::span<
   const std::size_t stride = batch.cells_of_an_ending;
   const std::size_t cut = batch.cut;
   const std::size_t length = batch.length;
-  const hn::CappedTag<std::uint8_t, TourBatch::kHalfSquares> tag;
+  const HalfTag tag;
   const auto copy_half = [&](const std::uint8_t* from, std::uint8_t* to) HWY_ATTR {
     for (std::size_t i = 0; i < TourBatch::kHalfSquares; i += hn::Lanes(tag))
       hn::StoreU(hn::LoadU(tag, from + i), tag, to + i);

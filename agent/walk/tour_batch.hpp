@@ -20,8 +20,10 @@ namespace ktour {
 constexpr std::uint32_t kNumberBurst = 8;
 inline void write_run(std::uint32_t first, std::uint32_t count, std::uint32_t* to) {
   using Four = std::uint32_t __attribute__((vector_size(16)));
-  const std::array<Four, 2> burst{Four{0, 1, 2, 3} + first, Four{4, 5, 6, 7} + first};
-  std::memcpy(to, &burst, sizeof burst);
+  const Four low = Four{0, 1, 2, 3} + first;
+  const Four high = low + 4;
+  std::memcpy(to, &low, sizeof low);
+  std::memcpy(to + 4, &high, sizeof high);
   for (std::uint32_t i = kNumberBurst; i < count; ++i) to[i] = first + i;
 }
 
