@@ -211,15 +211,23 @@ class SimdKernel final : public Kernel {
     return out;
   }
 
+  // In bursts too. Each position's number goes into a new way, and that way's number takes its place.
   HWY_INLINE void record_ways(std::span<Word> positions, Node first, Node second) {
-    const std::uint32_t by = WayGraph::way_by(graph_.vertex(first), graph_.vertex(second));
-    const std::size_t key_bits = key_bits_;
-    Word number = Word{ways_->next_number()} << key_bits;
-    std::uint32_t* way = ways_->add_ways(positions.size());
-    for (Word& position : positions) {
-      *way++ = by | static_cast<std::uint32_t>(position >> key_bits);
-      position = (position & (bit(key_bits) - 1)) | number;
-      number += bit(key_bits);
+    const hn::CappedTag<Word, kBurst> tag;
+    const hn::Rebind<std::uint32_t, decltype(tag)> narrow;
+    const auto by = hn::Set(narrow, WayGraph::way_by(graph_.vertex(first), graph_.vertex(second)));
+    const auto key_bits = static_cast<int>(key_bits_);
+    const auto key = hn::Set(tag, bit(key_bits) - 1);
+    const auto stride = hn::Set(tag, bit(key_bits) * hn::Lanes(tag));
+    auto numbers = hn::ShiftLeftSame(hn::Iota(tag, ways_->next_number()), key_bits);
+    static_assert(kBurst <= WayGraph::kOverrun);
+    std::uint32_t* const ways = ways_->add_ways(positions.size());
+    for (std::size_t burst = 0; burst < positions.size(); burst += kBurst) {
+      for (std::size_t i = burst; i < burst + kBurst; i += hn::Lanes(tag), numbers = numbers + stride) {
+        const auto these = hn::LoadU(tag, positions.data() + i);
+        hn::StoreU(by | hn::TruncateTo(narrow, hn::ShiftRightSame(these, key_bits)), narrow, ways + i);
+        hn::StoreU((these & key) | numbers, tag, positions.data() + i);
+      }
     }
   }
 

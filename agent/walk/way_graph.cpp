@@ -12,7 +12,7 @@ WayGraph::WayGraph(int halvings)
     : most_ways_((kMostWays >> halvings) - 1),
       most_in_a_layer_(kWidestLayer >> halvings),
       most_halves_(kMostHalves >> halvings),
-      ways_(most_ways_ + 1),
+      ways_(most_ways_ + kOverrun),
       arrivals_(most_ways_ + 1),
       links_(most_in_a_layer_) {}
 

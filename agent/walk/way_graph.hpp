@@ -18,6 +18,7 @@ class WayGraph {
  public:
   // Ways are numbered within their layer, and a position is named by one of the ways into it. The root is 0.
   static constexpr int kNumberBits = 20;
+  static constexpr std::size_t kOverrun = 8;  // ways that may be written past those asked for
 
   // A way's two squares, above the position that it leaves.
   static constexpr std::uint32_t way_by(Vertex first, Vertex second) {
