@@ -8,7 +8,7 @@
 #include <span>
 
 #include "common/board/constraints.hpp"
-#include "common/board/graph_rows.hpp"
+#include "common/board/graph_frame.hpp"
 #include "common/system/text.hpp"
 #include "common/table/judge.hpp"
 
@@ -312,7 +312,8 @@ GraphReading read_graph_table(const std::vector<GraphLine>& lines, const GraphOp
   table::Judge<GraphReading> judge;
   for (const table::Grain grain : {table::Grain::kFields, table::Grain::kListFields}) {
     if (!judge.has_result())
-      judge.hear({}, [&] { return table::judge_table(table::graph_rows(lines, grain, options), options); });
+      judge.hear(
+          {}, [&] { return table::judge_table(table::rows_inside_frame(lines, grain, options), options); });
   }
   return judge.decide();
 }

@@ -1,5 +1,4 @@
-// Cuts a graph's table into rows of fields, and sets apart what stands around it: comments, titles and a
-// size. A line that could as well be an edge is never passed over.
+// Cuts the lines of a graph's table into rows of fields.
 #pragma once
 
 #include <array>
@@ -13,19 +12,14 @@ struct GraphRow {
   LineNumber line;
   std::vector<std::string> fields;
   bool has_owner = false;  // the first field had a colon
+
+  std::string text() const;  // for a message
 };
 
 using EndColumns = std::array<std::size_t, 2>;
 
-struct GraphRows {
-  std::vector<GraphRow> rows;
-  std::vector<std::string> titles;
-  std::optional<EndColumns> ends;  // where titles or options name them
-  std::vector<std::string> warnings;
-};
-
 // Throws InputError.
-GraphRows graph_rows(const std::vector<GraphLine>& lines, Grain grain, const GraphOptions& options);
+std::vector<GraphRow> graph_rows(std::span<const GraphLine> lines, Grain grain);
 
 // Throws InputError unless the row is an edge between those columns; without titles, only a weight may
 // follow.
