@@ -73,7 +73,7 @@ inline ListingSieve::Verdict ListingSieve::verdict_on(std::uint64_t ours, std::s
     beaten |= theirs < ours;
     tied |= theirs == ours;
   }
-  return static_cast<Verdict>((beaten ? 0 : 1) << (tied ? 1 : 0));  // a branch would be random
+  return beaten ? kDropped : tied ? kInDoubt : kListed;
 }
 
 void ListingSieve::load(const TourBatch& batch) {

@@ -38,7 +38,7 @@ class ListingSieve {
     std::uint8_t onto_anchor;
   };
 
-  enum Verdict : std::uint8_t { kDropped = 0, kListed = 1, kInDoubt = 2 };
+  enum Verdict : std::uint8_t { kDropped = 0, kListed = 1, kInDoubt };
 
   // Small, so that these stay in the cache when the endings do not.
   struct Note {

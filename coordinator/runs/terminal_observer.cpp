@@ -49,7 +49,9 @@ void TerminalObserver::progress(const Progress& now) {
   const double elapsed = running_.seconds();
   const double gained = fraction - first_fraction_;
   // The first steps of a count are mostly overhead, and would promise years.
-  const bool is_telling = gained > (elapsed < 60 ? 1e-4 : 0);
+  constexpr double kFirstSeconds = 60;
+  constexpr double kFirstSteps = 1e-4;  // of the work
+  const bool is_telling = gained > (elapsed < kFirstSeconds ? kFirstSteps : 0);
   const std::string left =
       is_telling ? "about " + rough_duration(std::ceil(elapsed * (1 - fraction) / gained)) : "unknown time";
   const std::string line = fmt::format("{:.1f}%, {} {}/s, {} left", 100 * fraction,

@@ -123,7 +123,8 @@ bool TaskSource::take_or_split() {
     scan_->split_this_one();
     return false;
   }
-  positions_left_ -= place_.positions = positions;
+  place_.positions = positions;
+  positions_left_ -= positions;
   return true;
 }
 
